@@ -1,0 +1,62 @@
+//! What CI and git know about the build that runs this command.
+
+use std::{env, process::Command};
+
+const COMMIT_VARIABLES: &[&str] = &[
+    "GITHUB_SHA",
+    "CI_COMMIT_SHA",
+    "BUILDKITE_COMMIT",
+    "CIRCLE_SHA1",
+    "BITBUCKET_COMMIT",
+    "BUILD_SOURCEVERSION",
+    "TRAVIS_COMMIT",
+    "GIT_COMMIT",
+];
+
+/// A pull request's own branch comes before the merge ref that it is built on.
+const BRANCH_VARIABLES: &[&str] = &[
+    "GITHUB_HEAD_REF",
+    "GITHUB_REF_NAME",
+    "CI_COMMIT_REF_NAME",
+    "BUILDKITE_BRANCH",
+    "CIRCLE_BRANCH",
+    "BITBUCKET_BRANCH",
+    "SYSTEM_PULLREQUEST_SOURCEBRANCH",
+    "BUILD_SOURCEBRANCH",
+    "TRAVIS_PULL_REQUEST_BRANCH",
+    "TRAVIS_BRANCH",
+    "CHANGE_BRANCH",
+    "BRANCH_NAME",
+    "GIT_LOCAL_BRANCH",
+];
+
+const URL_VARIABLES: &[&str] =
+    &["CI_JOB_URL", "BUILDKITE_BUILD_URL", "CIRCLE_BUILD_URL", "TRAVIS_BUILD_WEB_URL", "BUILD_URL"];
+
+/// The commit that is being built.
+pub fn version() -> Option<String> {
+    first_set(COMMIT_VARIABLES).or_else(|| git(&["rev-parse", "HEAD"]))
+}
+
+pub fn branch() -> Option<String> {
+    let branch = first_set(BRANCH_VARIABLES).or_else(|| git(&["branch", "--show-current"]))?;
+    Some(branch.trim_start_matches("refs/heads/").to_owned())
+}
+
+pub fn url() -> Option<String> {
+    first_set(URL_VARIABLES).or_else(|| {
+        let [server, repository, run] = ["GITHUB_SERVER_URL", "GITHUB_REPOSITORY", "GITHUB_RUN_ID"]
+            .map(|name| first_set(&[name]));
+        Some(format!("{}/{}/actions/runs/{}", server?, repository?, run?))
+    })
+}
+
+fn first_set(names: &[&str]) -> Option<String> {
+    names.iter().filter_map(|name| env::var(name).ok()).find(|value| !value.is_empty())
+}
+
+fn git(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git").args(arguments).output().ok()?;
+    let answer = String::from_utf8(output.stdout).ok()?.trim().to_owned();
+    (output.status.success() && !answer.is_empty()).then_some(answer)
+}

@@ -1,0 +1,55 @@
+//! Turns what went wrong with a call into a failure that a person can act on.
+
+use std::{collections::BTreeMap, error::Error, iter};
+
+use contract_model::Fault;
+use itertools::Itertools;
+use reqwest::{StatusCode, blocking::Response};
+use serde::Deserialize;
+
+use crate::failure::Failure;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Refusal {
+    error: Option<String>,
+    errors: Option<Errors>,
+    faults: Vec<Fault>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Errors {
+    List(Vec<String>),
+    ByField(BTreeMap<String, Vec<String>>),
+}
+
+pub fn explain(response: Response) -> Failure {
+    let status = response.status();
+    let refusal: Refusal = response.json().unwrap_or_default();
+    let message = match (refusal.error, refusal.errors) {
+        (Some(message), _) => message,
+        (_, Some(Errors::List(messages))) => messages.join("\n"),
+        (_, Some(Errors::ByField(fields))) => fields.values().flatten().join("\n"),
+        _ => format!("the broker answered {status}"),
+    };
+    match status {
+        StatusCode::CONFLICT => Failure::Refused(message),
+        StatusCode::BAD_REQUEST if !refusal.faults.is_empty() => Failure::Input(refusal.faults),
+        StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND | StatusCode::PAYLOAD_TOO_LARGE => {
+            Failure::Usage(message)
+        }
+        _ => Failure::Broker(message),
+    }
+}
+
+pub fn unreachable(error: reqwest::Error) -> Failure {
+    let place = error.url().map(|url| format!(" at {}", url.origin().ascii_serialization()));
+    let error = error.without_url();
+    let causes = iter::successors(Some(&error as &dyn Error), |error| (*error).source());
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    Failure::Broker(format!(
+        "could not reach the broker{}: {cause}\nhint: set --broker-base-url or PACT_BROKER_BASE_URL",
+        place.unwrap_or_default()
+    ))
+}

@@ -1,0 +1,1 @@
+//! Pacts and fixture sets on disk.

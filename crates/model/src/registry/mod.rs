@@ -1,0 +1,1 @@
+//! Schemas and capability profiles, with their lifecycles.

@@ -1,0 +1,1 @@
+//! `schema diff`, and verification against OpenAPI documents.

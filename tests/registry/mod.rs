@@ -1,0 +1,1 @@
+//! Profiles, resolution, history and lifecycles.

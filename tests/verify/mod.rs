@@ -1,0 +1,1 @@
+//! `contract-cli verify` against providers.
