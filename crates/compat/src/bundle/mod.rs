@@ -1,0 +1,140 @@
+//! Rewrites a schema of any draft, with all that it refers to, as one draft 2020-12 document in
+//! which every reference is `#/$defs/N`. The rest of the crate reads only that form.
+
+mod dialect;
+pub mod keywords;
+mod resolver;
+mod upgrade;
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    ptr,
+};
+
+use contract_model::{Fault, schema::Schemas};
+pub use dialect::Dialect;
+use keywords::{APPLICATORS, ASSERTIONS, MAPS};
+use resolver::{Located, Resolver};
+use serde_json::{Map, Value, json};
+
+/// How many distinct schemas the references of one schema may lead to.
+const MAX_DEFINITIONS: usize = 100_000;
+const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+/// Keywords that decide nothing, but help to make up a value.
+const HINTS: [&str; 2] = ["default", "examples"];
+
+pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
+    let dialect = Dialect::of(schema);
+    dialect.check(schema)?;
+    let mut bundler = Bundler::new(schema, dialect, registry);
+    let mut root = bundler.add(schema)?;
+    if !bundler.definitions.is_empty() {
+        root["$defs"] = bundler.definitions.into();
+    }
+    Ok(root)
+}
+
+/// The outermost resource that declares each dynamic anchor.
+type Scope<'a> = BTreeMap<&'a str, usize>;
+
+pub struct Bundler<'a> {
+    resolver: Resolver<'a>,
+    numbers: HashMap<(*const Value, Scope<'a>), usize>,
+    unwritten: Vec<(usize, Located<'a>, Scope<'a>)>,
+    pub definitions: Map<String, Value>,
+}
+
+impl<'a> Bundler<'a> {
+    pub fn new(document: &'a Value, dialect: Dialect, registry: &'a Schemas) -> Self {
+        let mut resolver = Resolver::new(registry);
+        resolver.add_document(document, dialect, None);
+        Self { resolver, numbers: HashMap::new(), unwritten: Vec::new(), definitions: Map::new() }
+    }
+
+    /// Rewrites a schema that lies in the document, and adds what it refers to to the definitions.
+    pub fn add(&mut self, schema: &'a Value) -> Result<Value, Fault> {
+        let rewritten = self.rewrite(self.resolver.locate(schema, 0), &Scope::new())?;
+        while let Some((number, target, scope)) = self.unwritten.pop() {
+            let definition = self.rewrite(target, &scope)?;
+            self.definitions.insert(number.to_string(), definition);
+        }
+        Ok(rewritten)
+    }
+
+    fn rewrite(&mut self, at: Located<'a>, scope: &Scope<'a>) -> Result<Value, Fault> {
+        let Value::Object(keywords) = at.schema else { return Ok(at.schema.clone()) };
+        let resource = &self.resolver.resources[at.resource];
+        let dialect = resource.dialect;
+        let mut scope = scope.clone();
+        for anchor in resource.dynamic_anchors.keys() {
+            scope.entry(anchor).or_insert(at.resource);
+        }
+        let hides_siblings = dialect <= Dialect::Draft7 && keywords.contains_key("$ref");
+        let (mut rewritten, mut references) = (Map::new(), Vec::new());
+        for (keyword, value) in keywords {
+            let keyword = keyword.as_str();
+            let mut inner =
+                |schema| self.rewrite(self.resolver.locate(schema, at.resource), &scope);
+            let value = match value {
+                _ if !dialect.knows(keyword) || (hides_siblings && keyword != "$ref") => continue,
+                _ if ["$defs", "definitions", "contentSchema"].contains(&keyword) => continue,
+                Value::String(text) if REFERENCES.contains(&keyword) => {
+                    references.push(self.reference(keyword, text, at, &scope)?);
+                    continue;
+                }
+                Value::Object(named) if MAPS.contains(&keyword) => named
+                    .iter()
+                    .map(|(name, schema)| Ok((name.clone(), inner(schema)?)))
+                    .collect::<Result<_, Fault>>()?,
+                Value::Array(listed) if APPLICATORS.contains(&keyword) => {
+                    listed.iter().map(inner).collect::<Result<_, _>>()?
+                }
+                _ if APPLICATORS.contains(&keyword) => inner(value)?,
+                _ if ASSERTIONS.contains(&keyword) || HINTS.contains(&keyword) => value.clone(),
+                _ => continue,
+            };
+            rewritten.insert(keyword.to_owned(), value);
+        }
+        upgrade::to_2020(&mut rewritten);
+        rewritten.extend(references.pop().map(|reference| ("$ref".to_owned(), reference.into())));
+        for reference in references {
+            upgrade::require_also(&mut rewritten, json!({"$ref": reference}));
+        }
+        Ok(rewritten.into())
+    }
+
+    fn reference(
+        &mut self,
+        keyword: &str,
+        text: &str,
+        from: Located<'a>,
+        scope: &Scope<'a>,
+    ) -> Result<String, Fault> {
+        let mut target = match self.resolver.resolve(text, from) {
+            // The validator has the metaschemas built in.
+            Err(_) if text.contains("://json-schema.org/") => return Ok(text.to_owned()),
+            resolved => resolved?,
+        };
+        let anchor = text.split_once('#').map_or("", |(_, anchor)| anchor);
+        let declared =
+            |resource: usize| self.resolver.resources[resource].dynamic_anchors.get(anchor);
+        if keyword != "$ref"
+            && declared(target.resource).is_some()
+            && let Some(&resource) = scope.get(anchor)
+            && let Some(schema) = declared(resource)
+        {
+            target = Located { schema, resource };
+        }
+        let next = self.numbers.len();
+        let key = (ptr::from_ref(target.schema), scope.clone());
+        let number = *self.numbers.entry(key).or_insert(next);
+        if number == MAX_DEFINITIONS {
+            let cause = format!("references lead to more than {MAX_DEFINITIONS} schemas");
+            return Err(self.resolver.fault(from, cause));
+        }
+        if number == next {
+            self.unwritten.push((number, target, scope.clone()));
+        }
+        Ok(format!("#/$defs/{number}"))
+    }
+}

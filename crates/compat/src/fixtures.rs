@@ -1,0 +1,1 @@
+//! Checks of fixtures against their schemas.
