@@ -1,1 +1,115 @@
 //! Pacts and fixture sets on disk.
+
+use std::path::{Path, PathBuf};
+
+use contract_model::{
+    Fault,
+    fixture::{self, FixtureSet, PinnedFixtures},
+    json::Json,
+    pact::Pact,
+    schema::Schemas,
+};
+use itertools::Itertools;
+
+use super::files;
+
+/// Folders that hold other things than contracts.
+const OTHER_FOLDERS: [&str; 3] = ["schemas", "profiles", "packs"];
+
+#[derive(Default)]
+pub struct Contracts {
+    pub pacts: Vec<PactFile>,
+    /// One for each file; [`FixturesFile::merged`] makes one for each consumer and provider.
+    pub fixtures: Vec<FixturesFile>,
+}
+
+/// A file that [`Pact::parse`] has accepted.
+pub struct PactFile {
+    pub file: String,
+    pub consumer: String,
+    pub provider: String,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct FixturesFile {
+    /// The file's name, or after merging the names of all the files.
+    pub file: String,
+    pub set: FixtureSet,
+}
+
+/// Reads the contracts in files and folders, or else reports every fault of every file.
+pub fn load(paths: &[PathBuf]) -> Result<Contracts, Vec<Fault>> {
+    let (mut contracts, mut faults) = (Contracts::default(), Vec::new());
+    for file in files::find(paths)?.iter().filter(|file| is_contract(file, paths)) {
+        if let Err(found) = contracts.read(file) {
+            faults.extend(in_file(found, &file.display().to_string()));
+        }
+    }
+    if faults.is_empty() { Ok(contracts) } else { Err(faults) }
+}
+
+fn is_contract(file: &Path, paths: &[PathBuf]) -> bool {
+    let mut walks = paths.iter().filter_map(|path| file.strip_prefix(path).ok());
+    walks.any(|walk| !walk.iter().any(|part| OTHER_FOLDERS.iter().any(|other| part == *other)))
+}
+
+fn in_file(faults: Vec<Fault>, file: &str) -> Vec<Fault> {
+    faults.into_iter().map(|fault| fault.in_file(file)).collect()
+}
+
+impl Contracts {
+    fn read(&mut self, path: &Path) -> Result<(), Vec<Fault>> {
+        let file = path.display().to_string();
+        let text = files::read(path).map_err(|fault| vec![fault])?;
+        match Pact::parse(&text) {
+            Ok(Pact { consumer, provider, .. }) => {
+                self.pacts.push(PactFile { file, consumer, provider, text });
+            }
+            Err(faults) if is_meant_as_pact(&text) => return Err(faults),
+            Err(_) => {
+                let set = FixtureSet::from_document(fixture::parse_document(&text)?)?;
+                self.fixtures.push(FixturesFile { file, set });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A pact gives its parties as objects, and a fixture set as strings.
+fn is_meant_as_pact(text: &str) -> bool {
+    Json::parse(text).is_ok_and(|json| {
+        let keys = ["consumer", "provider", "metadata"];
+        keys.iter().any(|key| json.get(key).is_some_and(Json::is_object))
+    })
+}
+
+impl FixturesFile {
+    /// Pins the set, and checks that its schemas compile and its examples satisfy them. Do this
+    /// before merging, while places are those of one file.
+    pub fn pin(&self, registry: &Schemas) -> Result<PinnedFixtures, Vec<Fault>> {
+        let pinned = self.set.clone().pin(registry).map_err(|faults| in_file(faults, &self.file))?;
+        let faults = contract_compat::check_fixtures(&pinned);
+        if faults.is_empty() { Ok(pinned) } else { Err(in_file(faults, &self.file)) }
+    }
+
+    /// Combines the files that share a consumer and a provider.
+    pub fn merged(files: Vec<Self>) -> Result<Vec<Self>, Vec<Fault>> {
+        let (mut merged, mut faults) = (Vec::<Self>::new(), Vec::new());
+        for Self { file, set } in files {
+            let same_parties = |first: &&mut Self| {
+                (&first.set.consumer, &first.set.provider) == (&set.consumer, &set.provider)
+            };
+            let Some(first) = merged.iter_mut().find(same_parties) else {
+                merged.push(Self { file, set });
+                continue;
+            };
+            for conflict in first.set.merge(set).err().into_iter().flatten() {
+                let cause = format!("conflicts with {}: {conflict}", first.file);
+                faults.push(Fault::new("", cause).in_file(&file));
+            }
+            first.file = [&first.file, &file].iter().join(", ");
+        }
+        if faults.is_empty() { Ok(merged) } else { Err(faults) }
+    }
+}
