@@ -88,7 +88,8 @@ impl FixturesFile {
     /// Pins the set, and checks that its schemas compile and its examples satisfy them. Do this
     /// before merging, while places are those of one file.
     pub fn pin(&self, registry: &Schemas) -> Result<PinnedFixtures, Vec<Fault>> {
-        let pinned = self.set.clone().pin(registry).map_err(|faults| in_file(faults, &self.file))?;
+        let pinned =
+            self.set.clone().pin(registry).map_err(|faults| in_file(faults, &self.file))?;
         let faults = contract_compat::check_fixtures(&pinned);
         if faults.is_empty() { Ok(pinned) } else { Err(in_file(faults, &self.file)) }
     }
