@@ -2,10 +2,15 @@
 //! Nothing here does I/O or reads a clock.
 
 mod bundle;
+mod diff;
 mod fixtures;
+mod generate;
 mod path;
+mod shape;
 mod validator;
 
+pub use diff::{Diff, DiffOptions, Direction, Finding, Rule, Verdict, diff, diff_across};
 #[allow(unused_imports)]
 pub use fixtures::*;
+pub use generate::{Generator, Style};
 pub use validator::{Validator, Violation};

@@ -1,5 +1,7 @@
 use contract_model::{Fault, schema::Schemas};
-use jsonschema::{Draft, PatternOptions, ValidationError, error::ValidationErrorKind as Kind};
+use jsonschema::{
+    Draft, FancyRegex, PatternOptions, ValidationError, error::ValidationErrorKind as Kind,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -39,7 +41,7 @@ impl Validator {
             .offline()
             .with_draft(Draft::Draft202012)
             .should_validate_formats(asserts_formats)
-            .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(MAX_BACKTRACKING))
+            .with_pattern_options(pattern_options())
             .build(bundle)
             .map(Self)
     }
@@ -59,6 +61,10 @@ impl Validator {
         }
         violations
     }
+}
+
+pub(crate) fn pattern_options() -> PatternOptions<FancyRegex> {
+    PatternOptions::fancy_regex().backtrack_limit(MAX_BACKTRACKING)
 }
 
 /// Why a schema that fits its metaschema still does not compile, as with a broken pattern.

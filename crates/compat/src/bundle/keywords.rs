@@ -51,6 +51,9 @@ pub const ASSERTIONS: [&str; 21] = [
     "uniqueItems",
 ];
 
+/// Keywords that decide nothing, but help to make up a value.
+pub const HINTS: [&str; 2] = ["default", "examples"];
+
 /// The schemas directly inside a schema.
 pub fn subschemas(schema: &Value) -> Vec<&Value> {
     let mut found = Vec::new();

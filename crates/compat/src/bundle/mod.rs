@@ -13,15 +13,13 @@ use std::{
 
 use contract_model::{Fault, schema::Schemas};
 pub use dialect::Dialect;
-use keywords::{APPLICATORS, ASSERTIONS, MAPS};
+use keywords::{APPLICATORS, ASSERTIONS, HINTS, MAPS};
 use resolver::{Located, Resolver};
 use serde_json::{Map, Value, json};
 
 /// How many distinct schemas the references of one schema may lead to.
 const MAX_DEFINITIONS: usize = 100_000;
 const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
-/// Keywords that decide nothing, but help to make up a value.
-const HINTS: [&str; 2] = ["default", "examples"];
 
 pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
     let dialect = Dialect::of(schema);

@@ -1,0 +1,105 @@
+//! The members of objects and the items of arrays.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{
+    assumption,
+    compare::{Comparison, Gaps, MAX_GAPS, Step},
+};
+use crate::shape::{Shape, constrains, item, items, members};
+
+impl<'a> Comparison<'a> {
+    pub fn objects(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+        let patterns = Vec::from_iter(members(&reader["patternProperties"]));
+        let rest = reader.get("additionalProperties").filter(|rest| constrains(rest));
+        let mut names = Vec::from_iter(members(&reader["properties"]).map(|(name, _)| &**name));
+        if rest.is_some() || !patterns.is_empty() {
+            let is_new = |name: &&str| reader["properties"].get(name).is_none();
+            names.extend(writer.properties().into_iter().filter(is_new));
+        }
+        let (mut gaps, declared) = (Vec::new(), assumption::Declared::of_shape(writer));
+        for name in names {
+            if gaps.len() < MAX_GAPS && (self.strict || declared.may_send(name)) {
+                for demand in self.catalog.member(reader, name) {
+                    let step = Step::Member(name.to_owned());
+                    gaps.extend(self.descend(writer, step, &writer.member(name), demand));
+                }
+            }
+        }
+        for (pattern, demand) in &patterns {
+            let promised =
+                Vec::from_iter(writer.keyword("patternProperties").filter_map(|p| p.get(pattern)));
+            let cases = if promised.is_empty() {
+                undeclared(writer)
+            } else {
+                vec![(None, Shape::new(writer.catalog, promised))]
+            };
+            for (_, member) in cases {
+                let step = Step::Undeclared(Some((*pattern).clone()));
+                gaps.extend(self.descend(writer, step, &member, demand));
+            }
+        }
+        for (pattern, member) in undeclared(writer) {
+            if let Some(demand) = rest
+                && pattern.is_none_or(|pattern| reader["patternProperties"].get(pattern).is_none())
+            {
+                gaps.extend(self.descend(
+                    writer,
+                    Step::Undeclared(pattern.cloned()),
+                    &member,
+                    demand,
+                ));
+            }
+        }
+        gaps
+    }
+
+    pub fn arrays(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+        let (_, most) = writer.counts("minItems", "maxItems");
+        let distinct = writer.tuple_length().max(items(&reader["prefixItems"]).count()) + 1;
+        let mut gaps = Vec::new();
+        for index in 0..distinct.min(most) {
+            let promised = writer.item(index);
+            if promised.kinds().is_empty() {
+                break;
+            }
+            if let Some(demand) = item(reader, index) {
+                gaps.extend(self.descend(writer, Step::Item(index), &promised, demand));
+            }
+        }
+        gaps
+    }
+
+    fn descend(
+        &mut self,
+        outer: &Shape<'a>,
+        step: Step,
+        writer: &Shape<'a>,
+        reader: &'a Value,
+    ) -> Gaps<'a> {
+        self.depth += 1;
+        let mut gaps = self.compare(writer, reader);
+        self.depth -= 1;
+        if !gaps.is_empty() {
+            let outer = Rc::new(outer.clone());
+            gaps.iter_mut().for_each(|gap| gap.way.push((outer.clone(), step.clone())));
+        }
+        gaps
+    }
+}
+
+/// The shapes that a member can have which the writer does not name, each with its name's pattern.
+fn undeclared<'a>(writer: &Shape<'a>) -> Vec<(Option<&'a String>, Shape<'a>)> {
+    let (patterned, plain): (Vec<&Value>, Vec<&Value>) =
+        writer.parts.iter().partition(|part| part.get("patternProperties").is_some());
+    let rest = |part: &'a Value| part.get("additionalProperties");
+    let always = Shape::new(writer.catalog, plain.into_iter().filter_map(rest));
+    let Some(part) = patterned.first() else { return vec![(None, always)] };
+    let matched = members(&part["patternProperties"]);
+    let mut cases =
+        Vec::from_iter(matched.map(|(name, schema)| (Some(name), always.clone().and(schema))));
+    cases.push((None, rest(part).into_iter().fold(always, Shape::and)));
+    cases
+}

@@ -1,0 +1,105 @@
+//! Alternatives: each of the writer's must fit, and one of the reader's must take it.
+
+use serde_json::{Value, json};
+
+use super::{
+    algebra::Remainder,
+    assumption::Declared,
+    compare::{Comparison, Gap, Gaps, MAX_GAPS},
+};
+use crate::shape::{Kind, Shape, Union, only};
+
+/// Several unions on one value multiply. Past this many cases, the later ones stay unsplit.
+const MAX_CASES: usize = 64;
+
+impl<'a> Comparison<'a> {
+    pub fn by_cases(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+        // A reader that only points elsewhere may point at the writer's own union.
+        if let Some(target) = self.catalog.target(reader)
+            && reader.as_object().is_some_and(|keywords| keywords.len() == 1)
+        {
+            return self.compare(writer, target);
+        }
+        let mut cases = vec![writer.clone()];
+        let mut gaps = Vec::new();
+        let mut count = 1;
+        while let Some(case) = cases.pop() {
+            self.steps += 1;
+            match case.unions.first().map(|union| union.branches.len()) {
+                _ if case.kinds().is_empty() => {}
+                _ if gaps.len() >= MAX_GAPS => break,
+                _ if self.is_spent() => {
+                    gaps.push(Gap::new(&case, "limit", true.into(), Remainder::Unknown))
+                }
+                Some(branches) if count < MAX_CASES || case.unions.len() == 1 => {
+                    count += branches;
+                    cases.extend((0..branches).rev().map(|branch| case.choose(branch)));
+                }
+                _ => gaps.extend(self.by_keywords(&case, reader)),
+            }
+        }
+        gaps
+    }
+
+    pub fn union(&mut self, writer: &Shape<'a>, reader: &'a Value, union: Union<'a>) -> Gaps<'a> {
+        let keyword = if union.is_exclusive { "oneOf" } else { "anyOf" };
+        let catalogs = [writer.catalog, self.catalog];
+        if writer.parts.iter().any(|part| self.same.holds_for(catalogs, (part, reader), keyword)) {
+            return Vec::new();
+        }
+        let kinds = writer.kinds();
+        if kinds.len() > 1 {
+            let cases = kinds.into_iter().map(|kind| writer.clone().and(kind.schema()));
+            return cases.flat_map(|case| self.union(&case, reader, union)).collect();
+        }
+        self.steps += union.branches.len() / 4;
+        let near = Vec::from_iter(union.branches.iter().filter(|b| !self.are_apart(writer, b)));
+        let mut nearest: Option<Gaps> = None;
+        for (index, branch) in near.iter().enumerate() {
+            let gaps = self.compare(writer, branch);
+            if gaps.is_empty() {
+                let mut others = near[..index].iter().chain(&near[index + 1..]);
+                if !union.is_exclusive || others.all(|other| self.avoids(writer, other)) {
+                    return gaps;
+                }
+            } else if nearest.as_ref().is_none_or(|nearest| gaps.len() < nearest.len()) {
+                nearest = Some(gaps);
+            }
+        }
+        match (self.whole(writer, keyword, only(reader, &[keyword])), nearest) {
+            (None, _) => Vec::new(),
+            (Some(_), Some(gaps)) if near.len() == 1 => gaps,
+            (Some(whole), gaps) => gaps.into_iter().flatten().chain([whole]).collect(),
+        }
+    }
+
+    /// Whether types or tags show at a glance that no value of the writer's fits the branch.
+    fn are_apart(&self, writer: &Shape<'a>, branch: &'a Value) -> bool {
+        let branch = Shape::new(self.catalog, [branch]);
+        let has_other_tag = |name| differ(&writer.member(name), &branch.member(name));
+        differ(writer, &branch)
+            || (writer.kinds() == [Kind::Object]
+                && writer.required().into_iter().any(has_other_tag))
+    }
+
+    /// Whether no value of the writer's fits the branch.
+    fn avoids(&mut self, writer: &Shape<'a>, branch: &'a Value) -> bool {
+        let (catalogs, declared) = ([writer.catalog, self.catalog], Declared::of_shape(writer));
+        let is_never_sent = |name| {
+            writer.member(name).kinds().is_empty() || (!self.strict && !declared.may_send(name))
+        };
+        let needed = Shape::new(self.catalog, [branch]).required();
+        (writer.kinds() == [Kind::Object] && needed.into_iter().any(is_never_sent))
+            || writer.excluded().any(|excluded| self.same.holds(catalogs, (excluded, branch)))
+            || self.whole(writer, "oneOf", json!({"not": branch})).is_none()
+    }
+}
+
+fn differ(a: &Shape, b: &Shape) -> bool {
+    // Only strings are compared, since `1` and `1.0` are one number.
+    let may_be_in = |value: &Value, others: &[Value]| !value.is_string() || others.contains(value);
+    !a.kinds().into_iter().any(|kind| b.allows(kind))
+        || a.values()
+            .zip(b.values())
+            .is_some_and(|(a, b)| !a.iter().any(|value| may_be_in(value, b)))
+}

@@ -1,0 +1,119 @@
+//! Reads bundled schemas one value at a time: what is known of it, and of its members and items.
+
+mod catalog;
+mod kind;
+
+use std::{collections::BTreeSet, ptr, slice};
+
+pub use catalog::{Catalog, assertions, constrains, item, items, members, only, strings};
+pub use kind::Kind;
+use serde_json::Value;
+
+/// The schemas that one value meets all at once, with `$ref` and `allOf` followed. Whatever its
+/// methods say holds for every such value; they may allow more than the schemas do.
+#[derive(Clone)]
+pub struct Shape<'a> {
+    pub catalog: &'a Catalog,
+    pub parts: Vec<&'a Value>,
+    /// The `anyOf` and `oneOf` lists from which nothing has been chosen yet.
+    pub unions: Vec<Union<'a>>,
+    /// The `oneOf` lists that were chosen from, each with its choice: the value meets no other.
+    choices: Vec<(&'a [Value], usize)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Union<'a> {
+    pub branches: &'a [Value],
+    pub is_exclusive: bool,
+}
+
+impl<'a> Union<'a> {
+    pub fn all_in(schema: &'a Value) -> impl Iterator<Item = Self> {
+        [("anyOf", false), ("oneOf", true)].into_iter().filter_map(|(keyword, is_exclusive)| {
+            Some(Self { branches: schema[keyword].as_array()?, is_exclusive })
+        })
+    }
+}
+
+impl<'a> Shape<'a> {
+    pub fn new(catalog: &'a Catalog, schemas: impl IntoIterator<Item = &'a Value>) -> Self {
+        let empty = Self { catalog, parts: Vec::new(), unions: Vec::new(), choices: Vec::new() };
+        schemas.into_iter().fold(empty, Self::and)
+    }
+
+    pub fn and(mut self, schema: &'a Value) -> Self {
+        let mut unvisited = vec![schema];
+        while let Some(part) = unvisited.pop() {
+            if !self.parts.iter().any(|known| ptr::eq(*known, part)) {
+                self.parts.push(part);
+                self.unions.extend(Union::all_in(part));
+                unvisited.extend(self.catalog.target(part));
+                unvisited.extend(items(&part["allOf"]).rev());
+            }
+        }
+        self
+    }
+
+    /// The shape that takes one branch of the first open union.
+    pub fn choose(&self, branch: usize) -> Self {
+        let mut chosen = self.clone();
+        let Union { branches, is_exclusive } = chosen.unions.remove(0);
+        chosen.choices.extend(is_exclusive.then_some((branches, branch)));
+        chosen.and(&branches[branch])
+    }
+
+    /// Schemas that the value is known not to meet.
+    pub fn excluded(&self) -> impl Iterator<Item = &'a Value> {
+        let others =
+            |&(all, chosen): &(&'a [Value], usize)| all[..chosen].iter().chain(&all[chosen + 1..]);
+        self.choices.iter().flat_map(others).chain(self.keyword("not"))
+    }
+
+    pub fn keyword(&self, keyword: &str) -> impl Iterator<Item = &'a Value> {
+        self.parts.iter().filter_map(move |part| part.get(keyword))
+    }
+
+    pub fn allows(&self, kind: Kind) -> bool {
+        self.parts.iter().all(|part| kind.is_allowed_by(part))
+    }
+
+    pub fn kinds(&self) -> Vec<Kind> {
+        Kind::ALL.into_iter().filter(|kind| self.allows(*kind)).collect()
+    }
+
+    /// The only values that it can have, if they are listed.
+    pub fn values(&self) -> Option<&'a [Value]> {
+        self.parts.iter().filter_map(|part| listed(part)).min_by_key(|values| values.len())
+    }
+
+    /// The tightest bounds that a pair such as `minItems` and `maxItems` sets.
+    pub fn counts(&self, least: &str, most: &str) -> (usize, usize) {
+        let counts = |keyword| self.keyword(keyword).filter_map(Value::as_f64).map(|n| n as usize);
+        (counts(least).max().unwrap_or(0), counts(most).min().unwrap_or(usize::MAX))
+    }
+
+    pub fn required(&self) -> BTreeSet<&'a str> {
+        self.keyword("required").flat_map(strings).collect()
+    }
+
+    pub fn properties(&self) -> BTreeSet<&'a str> {
+        self.keyword("properties").flat_map(members).map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub fn member(&self, name: &str) -> Self {
+        Self::new(self.catalog, self.parts.iter().flat_map(|part| self.catalog.member(part, name)))
+    }
+
+    pub fn item(&self, index: usize) -> Self {
+        Self::new(self.catalog, self.parts.iter().filter_map(|part| item(part, index)))
+    }
+
+    /// How many items have a schema of their own.
+    pub fn tuple_length(&self) -> usize {
+        self.keyword("prefixItems").map(|tuple| items(tuple).count()).max().unwrap_or(0)
+    }
+}
+
+fn listed(schema: &Value) -> Option<&[Value]> {
+    schema.get("const").map(slice::from_ref).or_else(|| Some(schema["enum"].as_array()?))
+}
