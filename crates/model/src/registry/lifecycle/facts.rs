@@ -1,0 +1,99 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Status, Usage};
+use crate::{
+    registry::{Published, Registry},
+    schema::{SchemaName, Schemas, referenced_schemas},
+};
+
+/// What the broker must find out before it can plan a publication.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Questions {
+    /// Stored schemas that would change, in themselves or through a `$ref`.
+    pub compatibility: BTreeSet<SchemaName>,
+    /// Every schema's content, were the files published.
+    pub contents: Schemas,
+    /// Schemas and profiles that would be retired.
+    pub usage: BTreeSet<String>,
+    /// Profiles that would wait to be enabled.
+    pub evidence: BTreeSet<String>,
+}
+
+/// The answers to [`Questions`], by name. A missing answer never lets a change through.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub today: NaiveDate,
+    /// Random, lasting, and known to the broker alone. Candidates' tokens come from it.
+    pub secret: String,
+    pub compatibility: BTreeMap<SchemaName, Compatibility>,
+    pub usage: BTreeMap<String, Usage>,
+    pub evidence: BTreeMap<String, Evidence>,
+    /// What to enable or retire in spite of the rules, and the user's reason for each.
+    pub overrides: BTreeMap<String, String>,
+}
+
+/// Of a schema's new content with each earlier revision that is still in use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Compatibility {
+    Compatible,
+    /// Breaking or undecided: the witness, and whom it would break.
+    Incompatible(String),
+}
+
+impl Facts {
+    pub fn new(today: NaiveDate, secret: impl Into<String>) -> Self {
+        Self {
+            today,
+            secret: secret.into(),
+            compatibility: BTreeMap::new(),
+            usage: BTreeMap::new(),
+            evidence: BTreeMap::new(),
+            overrides: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn override_reason(&self, name: &str) -> Option<String> {
+        let reason = self.overrides.get(name)?.trim();
+        (!reason.is_empty()).then(|| reason.to_owned())
+    }
+}
+
+impl Questions {
+    pub fn new(stored: &Registry, published: &Published) -> Self {
+        let files = &published.registry;
+        let mut contents = stored.contents();
+        contents.extend(files.contents());
+        let is_revised = |name: &SchemaName| {
+            stored.schemas.get(name).is_some_and(|old| old.content != contents[name])
+        };
+        let is_any_revised = files.schemas.keys().any(is_revised);
+        let is_affected = |name: &&SchemaName| {
+            let parts = || referenced_schemas([&contents[*name]], &contents).unwrap_or_default();
+            is_any_revised && (is_revised(name) || parts().keys().any(is_revised))
+        };
+        let compatibility = stored.schemas.keys().filter(is_affected).cloned().collect();
+
+        let is_retired = |registry: &Registry, name: &str| {
+            registry.find(name).map(|(_, lifecycle)| lifecycle.status == Status::Retired)
+        };
+        let names =
+            files.schemas.keys().map(ToString::to_string).chain(files.profiles.keys().cloned());
+        let usage = names
+            .filter(|name| {
+                is_retired(files, name) == Some(true) && is_retired(stored, name) == Some(false)
+            })
+            .collect();
+
+        let waiting = files.live_profiles().filter(|declared| {
+            let old = stored.profiles.get(&declared.name);
+            let enabled = old.filter(|old| old.lifecycle.status.is_enabled());
+            enabled.is_none_or(|old| !declared.capabilities.is_subset(&old.capabilities))
+        });
+        let evidence = waiting.map(|profile| profile.name.clone()).collect();
+        Self { compatibility, contents, usage, evidence }
+    }
+}
