@@ -35,6 +35,12 @@ fn a_profile_as_people_type_it_is_read() {
 }
 
 #[test]
+fn a_profile_may_be_yaml() {
+    let yaml = "provider: agent\nsurface: smart-cart-agent\nplatform: ios\nmin_version: 9.0.0\ncapabilities: []";
+    sample().write("profiles/short.yaml", yaml).run(RESOLVE).exits(0).says("short (exact)");
+}
+
+#[test]
 fn every_fault_in_a_profile_is_reported() {
     let keys = json!({
         "name": "other", "provider": "", "min_version": 5.1, "capabilities": ["action.add"],
@@ -55,7 +61,7 @@ fn every_fault_in_a_profile_is_reported() {
 #[test]
 fn a_repeated_key_is_not_passed_over() {
     let text = r#"{"x-registry": {"status": "deprecated", "status": "active"}}"#;
-    assert_faults("schemas/a.v1.json", text, &["x-registry.status: this key is given twice"]);
+    assert_faults("schemas/a.v1.json", text, &["x-registry.status: is given twice"]);
 }
 
 #[test]
@@ -75,6 +81,7 @@ fn profiles_are_checked_against_the_other_files() {
             json!({"capabilities": ["action.ad.v1"]}),
             "capabilities: the registry has no schema `action.ad.v1`; did",
         ),
+        (json!({"platform": "ios."}), "platform: `ios.` must be"),
         (json!({"successor": "nothing"}), "successor: the registry has no `nothing`"),
     ] {
         assert_faults("profiles/z.v3.json", profile(keys), &[fault]);

@@ -1,7 +1,6 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::document::place_of;
 use crate::{Fault, text::did_you_mean};
 
 /// Reads an object key by key, and goes on after a fault so that one run reports them all.
@@ -32,7 +31,7 @@ impl Fields {
     }
 
     pub fn fault(&mut self, key: &str, cause: impl ToString) {
-        self.faults.push(Fault::new(place_of(&self.place, key), cause));
+        self.faults.push(Fault::new(self.place_of(key), cause));
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -84,7 +83,7 @@ impl Fields {
         mut read: impl FnMut(Value, &str) -> Result<T, Vec<Fault>>,
     ) -> Vec<T> {
         let items: Vec<Value> = self.optional(key).unwrap_or_default();
-        let place = place_of(&self.place, key);
+        let place = self.place_of(key);
         let results = items
             .into_iter()
             .enumerate()
@@ -102,6 +101,10 @@ impl Fields {
 
     fn accept<T>(&mut self, key: &str, result: Result<T, impl ToString>) -> Option<T> {
         result.map_err(|cause| self.fault(key, cause)).ok()
+    }
+
+    fn place_of(&self, key: &str) -> String {
+        if self.place.is_empty() { key.to_owned() } else { format!("{}.{key}", self.place) }
     }
 }
 

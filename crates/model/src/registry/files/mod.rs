@@ -1,7 +1,6 @@
 //! The files in `schemas/` and `profiles/`.
 
 mod date;
-mod document;
 mod fields;
 mod lifecycle;
 mod profile;
@@ -13,7 +12,7 @@ pub use schema::EXTENSION;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Registry, Validate, consistency};
-use crate::Fault;
+use crate::{Fault, fixture::parse_document};
 
 const MAX_MEGABYTES: usize = 8;
 
@@ -70,7 +69,7 @@ impl Published {
         if file.text.len() > MAX_MEGABYTES << 20 {
             return Err(whole(format!("this is larger than {MAX_MEGABYTES} MB")));
         }
-        let json = document::parse(&file.text)?;
+        let json = parse_document(&file.text)?;
         match kind {
             Kind::Schema => {
                 let name =

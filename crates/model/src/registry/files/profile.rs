@@ -71,8 +71,8 @@ fn capability(item: Value, place: &str) -> Result<SchemaName, Vec<Fault>> {
 /// These names travel in headers and URLs.
 fn word(text: &str) -> Result<String, String> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
-    let starts_well = text.starts_with(|c: char| c.is_ascii_alphanumeric());
-    if starts_well && text.len() <= MAX_LENGTH && text.chars().all(is_allowed) {
+    let is_trimmed = !text.is_empty() && text.trim_matches(['.', '_', '-']) == text;
+    if is_trimmed && text.len() <= MAX_LENGTH && text.chars().all(is_allowed) {
         Ok(text.to_owned())
     } else {
         Err(format!(
