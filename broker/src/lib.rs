@@ -1,3 +1,55 @@
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+//! `contract-broker`: the server, and the commands that work on its database.
+//!
+//! `pact` and `api` are the interfaces. They parse a request, call one use case in `app`, and
+//! render its answer; `http` holds what they share.
+
+mod app;
+mod error;
+mod http;
+mod pact;
+mod serve;
+
+use std::{error::Error, io, process::ExitCode};
+
+use clap::Parser;
+
+use crate::serve::Settings;
+
+/// Tells teams whether a version can be deployed without breaking anyone.
+#[derive(Parser)]
+#[command(name = "contract-broker", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Run the server (the default)
+    Serve(Settings),
+}
+
+#[derive(clap::Args)]
+struct Database {
+    /// An SQLite file, or a postgres:// URL
+    #[arg(long = "database", env = "CONTRACT_BROKER_DATABASE", hide_env_values = true)]
+    #[arg(default_value = "contract-broker.db", value_name = "FILE|URL")]
+    location: String,
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { command, settings } = Arguments::parse();
+    tracing_subscriber::fmt().json().flatten_event(true).with_writer(io::stderr).init();
+    let ended: Result<(), Box<dyn Error>> = match command.unwrap_or(Command::Serve(settings)) {
+        Command::Serve(settings) => serve::run(settings),
+    };
+    ended.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }

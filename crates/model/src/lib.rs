@@ -4,6 +4,7 @@ mod digest;
 mod fault;
 pub mod fixture;
 pub mod formula;
+pub mod gate;
 pub mod json;
 mod kind;
 pub mod name;

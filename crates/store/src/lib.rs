@@ -1,1 +1,17 @@
+//! Storage, on SQLite or PostgreSQL. [`Store`] runs work in transactions, and hands it a [`Db`],
+//! whose methods are the queries. Each query is written once, for both databases.
 
+mod connection;
+mod error;
+mod migrations;
+mod schema;
+mod store;
+mod tables;
+mod values;
+mod writer;
+
+pub use connection::Db;
+pub use error::{Error, Result};
+pub use store::Store;
+pub use tables::*;
+pub use values::{Id, PlacementKind, RefKind, Time, Window};

@@ -1,0 +1,25 @@
+use contract_store::{Db, Integration, Window};
+
+use super::{Page, is_found_by};
+use crate::error::{OrNotFound, Result};
+
+pub fn find(db: &mut Db, consumer: &str, provider: &str) -> Result<Integration> {
+    db.integration(consumer, provider)?
+        .or_not_found(|| format!("A contract between {consumer} and {provider}"))
+}
+
+pub fn list(db: &mut Db, search: &str, window: Window) -> Result<Page<Integration>> {
+    let mut all = db.integrations()?;
+    all.retain(|pair| is_found_by(&pair.consumer, search) || is_found_by(&pair.provider, search));
+    Ok(Page::of(all, window))
+}
+
+/// Deletes the contracts and results between two applications. The applications stay.
+pub fn delete(db: &mut Db, consumer: &str, provider: &str) -> Result<()> {
+    let pair = find(db, consumer, provider)?;
+    Ok(db.delete_integration(pair.id)?)
+}
+
+pub fn delete_all(db: &mut Db) -> Result<()> {
+    Ok(db.integrations()?.iter().try_for_each(|pair| db.delete_integration(pair.id))?)
+}

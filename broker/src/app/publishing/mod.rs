@@ -1,0 +1,166 @@
+//! Publishing a consumer version's contracts.
+
+mod contract;
+
+pub use contract::{Contract, differences};
+use contract_store::{Application, Db, Id, Integration, Publication, RefKind, Version};
+use serde::Serialize;
+
+use super::{Level, Notice, applications, contracts::Found, refs, versions};
+use crate::error::{Error, Result};
+
+/// The build that made the contracts.
+#[derive(Clone, Default)]
+pub struct Build {
+    pub version: String,
+    pub branch: Option<String>,
+    pub tags: Vec<String>,
+    pub url: Option<String>,
+}
+
+impl Build {
+    pub fn advice(&self) -> Option<Notice> {
+        let text = "This version has no branch, so providers that verify by branch will not see it. Pass --branch.";
+        (self.branch.is_none() && self.tags.is_empty()).then(|| Level::Info.says(text))
+    }
+}
+
+/// What to do when the version already has other content for the same provider.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnConflict {
+    Refuse,
+    Merge,
+}
+
+pub struct Published {
+    pub pair: Integration,
+    pub publication: Publication,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// No version had this content before.
+    NewContent,
+    /// Another version has this content, so its results count for this one too.
+    KnownContent,
+    Merged,
+    Unchanged,
+}
+
+/// Publishes one consumer's contracts.
+pub fn publish(
+    db: &mut Db,
+    consumer: &str,
+    build: &Build,
+    contracts: Vec<(Contract, OnConflict)>,
+) -> Result<Vec<Published>> {
+    let mut consumer = applications::ensure(db, consumer)?;
+    let mut version = versions::ensure(db, consumer.id, &build.version)?.value;
+    if build.url.is_some() && build.url != version.build_url {
+        db.set_build_url(&mut version, build.url.clone())?;
+    }
+    let branch = build.branch.iter().map(|name| (RefKind::Branch, name));
+    for (kind, name) in branch.chain(build.tags.iter().map(|name| (RefKind::Tag, name))) {
+        refs::join(db, &mut consumer, &version, kind, name)?;
+    }
+    let known = db.publications_of(&[version.id])?;
+    let each = contracts.into_iter().map(|(contract, on_conflict)| {
+        let pair = integration(db, &consumer, &contract.provider)?;
+        let is_same_slot = |old: &&Publication| {
+            (old.content.integration_id, old.content.kind) == (pair.id, contract.kind)
+        };
+        let (publication, change) = match known.iter().find(is_same_slot) {
+            Some(old) => republish(db, &version, old, &contract, on_conflict)?,
+            None => store(db, pair.id, &version, &contract)?,
+        };
+        Ok(Published { pair, publication, change })
+    });
+    each.collect()
+}
+
+/// Publishes a lone contract. Gives it back as stored, and whether the version had none before.
+pub fn publish_one(
+    db: &mut Db,
+    version: String,
+    contract: Contract,
+    on_conflict: OnConflict,
+) -> Result<(Found, String, bool)> {
+    let (consumer, build) = (contract.consumer.clone(), Build { version, ..Build::default() });
+    let Published { pair, publication, change } =
+        publish(db, &consumer, &build, vec![(contract, on_conflict)])?.remove(0);
+    let document = db.document(publication.content.id)?;
+    let is_new = matches!(change, Change::NewContent | Change::KnownContent);
+    Ok((Found { pair, publication, others: Vec::new() }, document, is_new))
+}
+
+fn integration(db: &mut Db, consumer: &Application, provider: &str) -> Result<Integration> {
+    if let Some(known) = db.integration(&consumer.name, provider)? {
+        return Ok(known);
+    }
+    let provider = applications::ensure(db, provider)?;
+    Ok(db.create_integration(consumer, &provider)?)
+}
+
+fn store(
+    db: &mut Db,
+    integration: Id,
+    version: &Version,
+    contract: &Contract,
+) -> Result<(Publication, Change)> {
+    let Contract { kind, digest, document, .. } = contract;
+    let (content, change) = match db.content(integration, *digest)? {
+        Some(content) => (content, Change::KnownContent),
+        None => (db.create_content(integration, *kind, *digest, document)?, Change::NewContent),
+    };
+    Ok((db.publish(version, content)?, change))
+}
+
+fn republish(
+    db: &mut Db,
+    version: &Version,
+    old: &Publication,
+    new: &Contract,
+    on_conflict: OnConflict,
+) -> Result<(Publication, Change)> {
+    if old.content.digest == new.digest {
+        return Ok((old.clone(), Change::Unchanged));
+    }
+    let stored = db.document(old.content.id)?;
+    if on_conflict == OnConflict::Refuse {
+        return Err(new.differs_from(&stored, &version.number)?);
+    }
+    let merged = new.merged_into(&stored, &version.number)?;
+    if merged.digest == old.content.digest {
+        return Ok((old.clone(), Change::Unchanged));
+    }
+    if !db.live_environments(&[version.id])?.is_empty() {
+        return Err(Error::Conflict(format!(
+            "{} cannot grow, as that version is deployed or released. Publish a new version.",
+            new.title(&version.number)
+        )));
+    }
+    Ok((store(db, old.content.integration_id, version, &merged)?.0, Change::Merged))
+}
+
+impl Published {
+    pub fn notice(&self) -> Notice {
+        let Self { pair: Integration { consumer, provider, .. }, publication, change } = self;
+        let what = format!(
+            "the {} of {consumer} {} with {provider}",
+            publication.content.kind.noun(),
+            publication.version
+        );
+        Level::Success.says(match change {
+            Change::NewContent => {
+                format!("Published {what}. Its content is new, so {provider} must verify it.")
+            }
+            Change::KnownContent => {
+                format!("Published {what}. Its content is known, so earlier results count.")
+            }
+            Change::Merged => format!("Merged into {what}."),
+            Change::Unchanged => format!("Already had {what}."),
+        })
+    }
+}

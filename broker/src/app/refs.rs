@@ -1,0 +1,100 @@
+//! Branches and tags.
+
+use chrono::TimeDelta;
+use contract_store::{Application, Db, Membership, PlacementKind, Ref, RefKind, Version, Window};
+use itertools::Itertools;
+
+use super::{Page, Saved, applications, check_name, placements, versions};
+use crate::error::{OrNotFound, Result};
+
+const MAIN_BRANCHES: [&str; 3] = ["main", "master", "develop"];
+/// Clients that know only tags send a version's branch as its first tag, within this time.
+const TAG_IS_BRANCH_WITHIN: TimeDelta = TimeDelta::seconds(10);
+
+/// A version on a branch or with a tag, by names.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub application: &'a str,
+    pub version: &'a str,
+    pub kind: RefKind,
+    pub name: &'a str,
+}
+
+pub fn find(db: &mut Db, application: &str, kind: RefKind, name: &str) -> Result<Ref> {
+    let id = applications::find(db, application)?.id;
+    db.find_ref(id, kind, name)?
+        .or_not_found(|| format!("The {} `{name}` of {application}", kind.word()))
+}
+
+pub fn branches(db: &mut Db, application: &str, search: &str, window: Window) -> Result<Page<Ref>> {
+    let id = applications::find(db, application)?.id;
+    let (items, total) = db.branches(id, search, window)?;
+    Ok(Page { items, total })
+}
+
+pub fn membership(db: &mut Db, member: Member) -> Result<Membership> {
+    let Member { application, version: number, kind, name } = member;
+    let version = versions::find(db, application, number)?;
+    let mut memberships = db.memberships(&[version.id])?.into_iter();
+    memberships
+        .find(|member| member.of.kind == kind && member.of.name == name)
+        .or_not_found(|| format!("The {} `{name}` of {application} {number}", kind.word()))
+}
+
+/// Puts a version on a branch or tags it. A tag named as an environment deploys it there, as that
+/// is how older pipelines record deployments.
+pub fn add(db: &mut Db, member: Member) -> Result<Saved<Membership>> {
+    let Member { application, version: number, kind, name } = member;
+    let mut application = applications::ensure(db, application)?;
+    let version = versions::ensure(db, application.id, number)?.value;
+    let saved = join(db, &mut application, &version, kind, name)?;
+    if kind == RefKind::Tag
+        && let Some(environment) = db.environment(name)?
+    {
+        placements::place(db, PlacementKind::Deployment, &environment, &version, None)?;
+    }
+    Ok(saved)
+}
+
+pub fn join(
+    db: &mut Db,
+    application: &mut Application,
+    version: &Version,
+    kind: RefKind,
+    name: &str,
+) -> Result<Saved<Membership>> {
+    check_name(kind.word(), name)?;
+    let known = db.memberships(&[version.id])?;
+    let is_just_created = db.now.utc() - version.created_at.utc() <= TAG_IS_BRANCH_WITHIN;
+    if kind == RefKind::Tag && known.is_empty() && is_just_created {
+        db.add_member(version, RefKind::Branch, name)?;
+    }
+    let found = known.into_iter().find(|member| member.of.kind == kind && member.of.name == name);
+    let saved = Saved::found_or(found, || Ok(db.add_member(version, kind, name)?))?;
+    if application.details.main_branch.is_none() && MAIN_BRANCHES.contains(&name) {
+        application.details.main_branch = Some(name.to_owned());
+        db.update_application(application)?;
+    }
+    Ok(saved)
+}
+
+pub fn leave(db: &mut Db, member: Member) -> Result<()> {
+    let found = membership(db, member)?;
+    Ok(db.remove_member(&found)?)
+}
+
+pub fn delete_branch(db: &mut Db, application: &str, name: &str) -> Result<()> {
+    let branch = find(db, application, RefKind::Branch, name)?;
+    Ok(db.delete_refs(branch.application_id, &[branch.id])?)
+}
+
+/// Deletes all branches but the main one and those named, and says how many went.
+pub fn delete_branches(db: &mut Db, application: &str, mut kept: Vec<String>) -> Result<usize> {
+    let application = applications::find(db, application)?;
+    kept.extend(application.details.main_branch);
+    let (branches, _) = db.branches(application.id, "", Window::ALL)?;
+    let ids = branches.iter().filter(|branch| !kept.contains(&branch.name)).map(|branch| branch.id);
+    let ids = ids.collect_vec();
+    db.delete_refs(application.id, &ids)?;
+    Ok(ids.len())
+}

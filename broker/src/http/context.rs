@@ -1,0 +1,128 @@
+use std::{
+    convert::Infallible,
+    future::{Ready, ready},
+};
+
+use actix_web::{
+    FromRequest, HttpRequest, HttpResponse,
+    dev::Payload,
+    http::{
+        Method, StatusCode,
+        header::{self, HeaderValue},
+    },
+    web,
+};
+use contract_store::Store;
+use serde::Serialize;
+use url::Url;
+
+use super::{Fields, Link, Links, Paging, origin, query};
+use crate::error::Result;
+
+pub type Reply = Result<HttpResponse>;
+
+/// What all workers share.
+pub struct Shared {
+    pub store: Store,
+    pub base_urls: Vec<Url>,
+}
+
+/// What a handler needs besides its path and body.
+pub struct Context {
+    pub store: Store,
+    pub links: Links,
+    request: HttpRequest,
+}
+
+impl FromRequest for Context {
+    type Error = Infallible;
+    type Future = Ready<Result<Self, Infallible>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let shared = request.app_data::<web::Data<Shared>>().expect("the server sets it");
+        let links = Links::new(origin::base_url(request, &shared.base_urls));
+        ready(Ok(Self { store: shared.store.clone(), links, request: request.clone() }))
+    }
+}
+
+/// Whether the client names this media type in `Accept`.
+pub(super) fn accepts(request: &HttpRequest, media_type: &str) -> bool {
+    let mut values = request.headers().get_all(header::ACCEPT);
+    values.any(|value| value.to_str().is_ok_and(|value| value.contains(media_type)))
+}
+
+impl Context {
+    pub fn query(&self) -> Fields {
+        Fields::new(query::parse(self.request.query_string()))
+    }
+
+    /// What a list's query searches for, and the page that it wants.
+    pub fn search(&self) -> Result<(String, Paging)> {
+        let mut query = self.query();
+        let read = (query.text("q").unwrap_or_default(), Paging::read(&mut query));
+        query.finish(read)
+    }
+
+    pub(super) fn query_string(&self) -> &str {
+        self.request.query_string()
+    }
+
+    pub fn accepts(&self, media_type: &str) -> bool {
+        accepts(&self.request, media_type)
+    }
+
+    pub fn is(&self, method: Method) -> bool {
+        self.request.method() == method
+    }
+
+    /// The link to what was asked for, without its query.
+    pub fn here(&self) -> Link {
+        self.links.to(self.request.path())
+    }
+
+    pub fn ok(&self, body: &impl Serialize) -> Reply {
+        self.reply(StatusCode::OK, body)
+    }
+
+    /// 201 for a new resource and 200 for one that was there, each with its location.
+    pub fn saved(&self, is_new: bool, location: Link, body: &impl Serialize) -> Reply {
+        let mut response = self.reply(saved_status(is_new), body)?;
+        if let Ok(location) = HeaderValue::try_from(location.href) {
+            response.headers_mut().insert(header::LOCATION, location);
+        }
+        Ok(response)
+    }
+
+    pub fn reply(&self, status: StatusCode, body: &impl Serialize) -> Reply {
+        let mut json = Vec::with_capacity(4096);
+        serde_json::to_writer(&mut json, body).expect("views have a JSON form");
+        self.reply_with_json(status, json)
+    }
+
+    pub fn reply_with_json(&self, status: StatusCode, json: Vec<u8>) -> Reply {
+        let is_plain = !self.accepts("hal+json") && self.accepts("application/json");
+        let media_type = if is_plain {
+            "application/json;charset=utf-8"
+        } else {
+            "application/hal+json;charset=utf-8"
+        };
+        Ok(HttpResponse::build(status)
+            .content_type(HeaderValue::from_static(media_type))
+            .body(json))
+    }
+
+    pub fn text(&self, status: StatusCode, text: String) -> Reply {
+        Ok(HttpResponse::build(status)
+            .content_type("text/plain;charset=utf-8")
+            .insert_header((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+            .body(text))
+    }
+
+    pub fn deleted(&self) -> Reply {
+        Ok(HttpResponse::NoContent().finish())
+    }
+}
+
+pub fn saved_status(is_new: bool) -> StatusCode {
+    if is_new { StatusCode::CREATED } else { StatusCode::OK }
+}

@@ -1,0 +1,9 @@
+//! The Pact Broker's protocol: a table of routes, handlers that each call one use case, and views
+//! that give the answers the shapes that Pact clients read.
+
+mod handlers;
+mod metadata;
+mod routes;
+mod views;
+
+pub use routes::routes;

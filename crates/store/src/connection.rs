@@ -1,0 +1,120 @@
+//! A connection to either database, and the only places where the two are told apart.
+
+use diesel::{connection::SimpleConnection, prelude::*};
+
+use crate::{Error, Result, Time};
+
+/// `synchronous = FULL` makes a commit survive a power cut.
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;";
+
+/// Every query follows an index whatever its parameters, so it need not be planned each time.
+const POSTGRES_SETTINGS: &str =
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+    SET jit = off; SET client_min_messages = warning;";
+
+/// Replicas take turns to write, so work never races, and ids rise in the order of commits.
+const POSTGRES_BEGIN_WRITE: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext(current_schema()))";
+
+pub(crate) enum Backend {
+    Sqlite(SqliteConnection),
+    Postgres(PgConnection),
+}
+
+/// The database, inside a transaction.
+pub struct Db {
+    pub(crate) backend: Backend,
+    /// The time that new rows are given. An import sets it to keep the original times.
+    pub now: Time,
+}
+
+pub(crate) fn is_postgres(location: &str) -> bool {
+    location.starts_with("postgres://") || location.starts_with("postgresql://")
+}
+
+impl Db {
+    pub(crate) fn connect(location: &str) -> Result<Self> {
+        let backend = if is_postgres(location) {
+            Backend::Postgres(PgConnection::establish(location)?)
+        } else {
+            Backend::Sqlite(SqliteConnection::establish(location)?)
+        };
+        let mut db = Self { backend, now: Time::now() };
+        db.script(SQLITE_SETTINGS, POSTGRES_SETTINGS)?;
+        Ok(db)
+    }
+
+    /// Begins a transaction on a kept connection, or on a new one if that has gone stale.
+    pub(crate) fn begin(
+        kept: Option<Self>,
+        location: &str,
+        begin: fn(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
+        let begun = |mut db: Self| begin(&mut db).map(|()| db);
+        kept.and_then(|db| begun(db).ok()).map_or_else(|| begun(Self::connect(location)?), Ok)
+    }
+
+    /// All queries of a read see one moment.
+    pub(crate) fn begin_read(&mut self) -> Result<()> {
+        self.now = Time::now();
+        self.script("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    }
+
+    pub(crate) fn begin_write(&mut self) -> Result<()> {
+        self.script("BEGIN IMMEDIATE", POSTGRES_BEGIN_WRITE)
+    }
+
+    pub(crate) fn command(&mut self, sql: &str) -> Result<()> {
+        self.script(sql, sql)
+    }
+
+    fn script(&mut self, sqlite: &str, postgres: &str) -> Result<()> {
+        match &mut self.backend {
+            Backend::Sqlite(connection) => connection.batch_execute(sqlite),
+            Backend::Postgres(connection) => connection.batch_execute(postgres),
+        }
+        .map_err(Error::from)
+    }
+}
+
+/// Runs a query with one of diesel's methods, on whichever database this is. Unlike a
+/// `MultiConnection` it keeps each query's static type, so its SQL is built only once.
+macro_rules! run {
+    ($db:expr, $query:expr, optional) => {
+        match &mut $db.backend {
+            $crate::connection::Backend::Sqlite(connection) => $query.first(connection),
+            $crate::connection::Backend::Postgres(connection) => $query.first(connection),
+        }
+        .optional()
+        .map_err($crate::Error::from)
+    };
+    ($db:expr, $query:expr, $method:ident) => {
+        match &mut $db.backend {
+            $crate::connection::Backend::Sqlite(connection) => $query.$method(connection),
+            $crate::connection::Backend::Postgres(connection) => $query.$method(connection),
+        }
+        .map_err($crate::Error::from)
+    };
+}
+
+/// Loads a query's rows for each of several keys. PostgreSQL gets one array, to save round trips.
+/// SQLite gets one key at a time, since it would have to prepare each `IN` list anew.
+macro_rules! load_each {
+    ($db:expr, $query:expr, $column:expr, $keys:expr) => {
+        match &mut $db.backend {
+            _ if $keys.is_empty() => Ok(Vec::new()),
+            $crate::connection::Backend::Sqlite(connection) => {
+                $keys.iter().try_fold(Vec::new(), |mut rows, key| {
+                    rows.append(&mut $query.filter($column.eq(key)).load(connection)?);
+                    Ok(rows)
+                })
+            }
+            $crate::connection::Backend::Postgres(connection) => {
+                $query.filter($column.eq_any($keys)).load(connection)
+            }
+        }
+        .map_err($crate::Error::from)
+    };
+}
+
+pub(crate) use {load_each, run};

@@ -1,0 +1,96 @@
+use diesel::prelude::*;
+
+use crate::{
+    Application, Db, Id, Result, Time,
+    connection::run,
+    schema::{applications, integrations},
+};
+
+/// A consumer and a provider between which a contract has been published.
+#[derive(Clone, Debug, Queryable)]
+pub struct Integration {
+    pub id: Id,
+    pub consumer_id: Id,
+    pub consumer: String,
+    pub provider_id: Id,
+    pub provider: String,
+    pub created_at: Time,
+}
+
+diesel::alias!(applications as consumers: Consumers, applications as providers: Providers);
+
+// A macro, since a query over aliases has a type too long to write.
+macro_rules! all {
+    () => {
+        integrations::table
+            .inner_join(
+                consumers.on(consumers.field(applications::id).eq(integrations::consumer_id)),
+            )
+            .inner_join(
+                providers.on(providers.field(applications::id).eq(integrations::provider_id)),
+            )
+            .select((
+                integrations::id,
+                integrations::consumer_id,
+                consumers.field(applications::name),
+                integrations::provider_id,
+                providers.field(applications::name),
+                integrations::created_at,
+            ))
+    };
+}
+
+impl Db {
+    pub fn integration(&mut self, consumer: &str, provider: &str) -> Result<Option<Integration>> {
+        let query = all!()
+            .filter(consumers.field(applications::name).eq(consumer))
+            .filter(providers.field(applications::name).eq(provider));
+        run!(self, query, optional)
+    }
+
+    /// By consumer, then provider.
+    pub fn integrations(&mut self) -> Result<Vec<Integration>> {
+        let order = (consumers.field(applications::name), providers.field(applications::name));
+        run!(self, all!().order(order), load)
+    }
+
+    /// Those in which the application is on either side.
+    pub fn integrations_of(&mut self, application: Id) -> Result<Vec<Integration>> {
+        let is_party =
+            integrations::consumer_id.eq(application).or(integrations::provider_id.eq(application));
+        run!(self, all!().filter(is_party), load)
+    }
+
+    pub fn integrations_of_consumer(&mut self, consumer: Id) -> Result<Vec<Integration>> {
+        run!(self, all!().filter(integrations::consumer_id.eq(consumer)), load)
+    }
+
+    pub fn integrations_of_provider(&mut self, provider: Id) -> Result<Vec<Integration>> {
+        run!(self, all!().filter(integrations::provider_id.eq(provider)), load)
+    }
+
+    pub fn create_integration(
+        &mut self,
+        consumer: &Application,
+        provider: &Application,
+    ) -> Result<Integration> {
+        let insert = diesel::insert_into(integrations::table).values((
+            integrations::consumer_id.eq(consumer.id),
+            integrations::provider_id.eq(provider.id),
+            integrations::created_at.eq(self.now),
+        ));
+        Ok(Integration {
+            id: run!(self, insert.returning(integrations::id), get_result)?,
+            consumer_id: consumer.id,
+            consumer: consumer.name.clone(),
+            provider_id: provider.id,
+            provider: provider.name.clone(),
+            created_at: self.now,
+        })
+    }
+
+    /// Its contracts and their results go with it.
+    pub fn delete_integration(&mut self, id: Id) -> Result<()> {
+        run!(self, diesel::delete(integrations::table.find(id)), execute).map(drop)
+    }
+}

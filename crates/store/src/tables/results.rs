@@ -1,0 +1,112 @@
+use std::collections::HashSet;
+
+use contract_model::gate::Outcome;
+use diesel::{dsl, prelude::*};
+
+use crate::{
+    Db, Id, Result, Time, Version, Window,
+    connection::{Backend, load_each, run},
+    schema::{result_reports, results, versions},
+};
+
+/// One run of one provider version against one content. The highest id is the latest.
+#[derive(Clone, Debug, Queryable)]
+pub struct Verification {
+    pub id: Id,
+    pub content_id: Id,
+    pub version_id: Id,
+    /// The provider version's number.
+    pub version: String,
+    #[diesel(deserialize_as = String)]
+    pub outcome: Outcome,
+    pub created_at: Time,
+}
+
+#[dsl::auto_type(no_type_alias)]
+fn all() -> _ {
+    results::table.inner_join(versions::table).select((
+        results::id,
+        results::content_id,
+        results::version_id,
+        versions::number,
+        results::outcome,
+        results::created_at,
+    ))
+}
+
+impl Db {
+    pub fn result(&mut self, id: Id) -> Result<Option<Verification>> {
+        run!(self, all().filter(results::id.eq(id)), optional)
+    }
+
+    /// Latest first.
+    pub fn results_of(&mut self, content: Id, window: Window) -> Result<Vec<Verification>> {
+        let query = all().filter(results::content_id.eq(content)).order(results::id.desc());
+        run!(self, query.offset(window.offset).limit(window.limit), load)
+    }
+
+    pub fn results_of_each(&mut self, contents: &[Id]) -> Result<Vec<Verification>> {
+        load_each!(self, all(), results::content_id, contents)
+    }
+
+    /// Every result of each (content, provider version).
+    pub fn results_of_pairs(&mut self, pairs: &[(Id, Id)]) -> Result<Vec<Verification>> {
+        let mut found = Vec::new();
+        match &mut self.backend {
+            Backend::Sqlite(connection) => {
+                for (content, version) in pairs {
+                    let pair = results::content_id.eq(content).and(results::version_id.eq(version));
+                    found.append(&mut all().filter(pair).load(connection)?);
+                }
+            }
+            Backend::Postgres(connection) => {
+                let (contents, versions): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+                let crossed =
+                    results::content_id.eq_any(contents).and(results::version_id.eq_any(versions));
+                found = all().filter(crossed).load(connection)?;
+                let wanted: HashSet<_> = pairs.iter().collect();
+                found.retain(|result: &Verification| {
+                    wanted.contains(&(result.content_id, result.version_id))
+                });
+            }
+        }
+        Ok(found)
+    }
+
+    /// What the verifier said besides the outcome: a JSON object.
+    pub fn report(&mut self, result: Id) -> Result<Option<String>> {
+        run!(self, result_reports::table.find(result).select(result_reports::report), optional)
+    }
+
+    pub fn create_result(
+        &mut self,
+        content_id: Id,
+        version: &Version,
+        outcome: Outcome,
+        work_in_progress: bool,
+        report: Option<&str>,
+    ) -> Result<Verification> {
+        let insert = diesel::insert_into(results::table).values((
+            results::content_id.eq(content_id),
+            results::version_id.eq(version.id),
+            results::outcome.eq(outcome.word()),
+            results::work_in_progress.eq(work_in_progress),
+            results::created_at.eq(self.now),
+        ));
+        let id = run!(self, insert.returning(results::id), get_result)?;
+        if let Some(report) = report {
+            let row = (result_reports::result_id.eq(id), result_reports::report.eq(report));
+            run!(self, diesel::insert_into(result_reports::table).values(row), execute)?;
+        }
+        if outcome == Outcome::Passed && !work_in_progress {
+            self.settle(content_id, version.id)?;
+        }
+        let (version_id, version) = (version.id, version.number.clone());
+        Ok(Verification { id, content_id, version_id, version, outcome, created_at: self.now })
+    }
+
+    pub fn delete_result(&mut self, id: Id, provider: Id) -> Result<()> {
+        run!(self, diesel::delete(results::table.find(id)), execute)?;
+        self.resettle(provider)
+    }
+}
