@@ -1,6 +1,11 @@
 //! The one integration test binary.
 
+mod broker;
 mod compat;
+mod deliveries;
+mod gate;
+mod import;
+mod management;
 mod registry;
 mod support;
 mod verify;

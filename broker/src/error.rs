@@ -42,6 +42,11 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn from_serde(error: serde_path_to_error::Error<impl ToString>) -> Self {
+        let place = error.path().to_string();
+        Self::invalid(place.trim_start_matches('.'), error.into_inner())
+    }
+
     pub fn invalid(place: &str, cause: impl ToString) -> Self {
         Self::Invalid(vec![Fault::new(place, cause)])
     }

@@ -3,9 +3,12 @@
 //! `pact` and `api` are the interfaces. They parse a request, call one use case in `app`, and
 //! render its answer; `http` holds what they share.
 
+mod api;
 mod app;
 mod error;
 mod http;
+mod import;
+mod jobs;
 mod pact;
 mod serve;
 
@@ -29,6 +32,8 @@ struct Arguments {
 enum Command {
     /// Run the server (the default)
     Serve(Settings),
+    #[command(flatten)]
+    Import(import::Command),
 }
 
 #[derive(clap::Args)]
@@ -44,6 +49,7 @@ pub fn main() -> ExitCode {
     tracing_subscriber::fmt().json().flatten_event(true).with_writer(io::stderr).init();
     let ended: Result<(), Box<dyn Error>> = match command.unwrap_or(Command::Serve(settings)) {
         Command::Serve(settings) => serve::run(settings),
+        Command::Import(command) => command.run(),
     };
     ended.map_or_else(
         |error| {

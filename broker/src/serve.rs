@@ -5,9 +5,9 @@ use contract_store::Store;
 use url::Url;
 
 use crate::{
-    Database,
-    http::{self, Shared},
-    pact,
+    Database, api,
+    http::{self, Links, Shared},
+    jobs, pact,
 };
 
 /// Longer than load balancers keep an idle connection, so that they never reuse a closing one.
@@ -27,20 +27,28 @@ pub struct Settings {
     #[arg(long = "base-url", env = "CONTRACT_BROKER_BASE_URL", value_name = "URL")]
     #[arg(value_delimiter = ' ', value_parser = http::parse_base_url)]
     base_urls: Vec<Url>,
+    #[command(flatten)]
+    jobs: jobs::Settings,
 }
 
 pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
-    let Settings { host, port, database, base_urls } = settings;
+    let Settings { host, port, database, base_urls, jobs } = settings;
     let listener = TcpListener::bind((host.as_str(), port))
         .map_err(|error| format!("cannot listen on {host}:{port}: {error}"))?;
-    let shared = web::Data::new(Shared { store: Store::open(&database.location)?, base_urls });
     let url = format!("http://{}", listener.local_addr()?);
+    let store = Store::open(&database.location)?;
+    let links = Links::new(
+        base_urls.first().map_or(url.as_str(), Url::as_str).trim_end_matches('/').to_owned(),
+    );
+    let jobs = jobs::Jobs::start(jobs, &database, store.clone(), links)?;
+    let shared = web::Data::new(Shared { store, base_urls, jobs });
     let server = HttpServer::new(move || {
         App::new()
             .app_data(shared.clone())
             .wrap(middleware::from_fn(http::render_errors))
             .wrap(middleware::NormalizePath::trim())
             .configure(pact::routes)
+            .configure(api::routes)
             .default_service(web::to(http::no_such_route))
     });
     let server = server.keep_alive(KEEP_ALIVE).listen(listener)?;

@@ -1,5 +1,9 @@
 //! What the tests share.
 
+mod broker;
 mod project;
+mod story;
 
+pub use broker::{Reply, TestBroker, segment};
 pub use project::Project;
+pub use story::pact;

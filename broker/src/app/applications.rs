@@ -4,7 +4,7 @@ use contract_store::{
 };
 use itertools::Itertools;
 
-use super::{Page, Saved, check_name, is_found_by};
+use super::{Page, Saved, check_name, events::Event, is_found_by};
 use crate::error::{Error, OrNotFound, Result};
 
 /// An application with what is shown beside it.
@@ -55,6 +55,7 @@ pub fn save(
     let Saved { mut value, is_new } = Saved::found_or(db.application(name)?, || create(db, name))?;
     change(&mut value.details);
     db.update_application(&mut value)?;
+    Event::Changed(value.id).happened(db)?;
     Ok(Saved { value: show(db, name)?, is_new })
 }
 
@@ -111,7 +112,8 @@ fn describe(db: &mut Db, applications: Vec<Application>) -> Result<Vec<Described
 
 pub fn delete(db: &mut Db, name: &str) -> Result<()> {
     let application = find(db, name)?;
-    Ok(db.delete_application(application.id)?)
+    db.delete_application(application.id)?;
+    Event::Upheaval.happened(db)
 }
 
 pub fn label(db: &mut Db, name: &str, label: &str) -> Result<Label> {

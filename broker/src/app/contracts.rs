@@ -3,7 +3,7 @@
 use contract_model::ContractKind::Pact;
 use contract_store::{Among, Content, Db, Id, Integration, Publication, RefKind, Window};
 
-use super::{applications, integrations, publishing::differences};
+use super::{applications, events::Event, integrations, publishing::differences};
 use crate::error::{OrNotFound, Result};
 
 /// Which consumer versions' pacts are meant.
@@ -196,6 +196,7 @@ pub fn delete_in(
 fn delete_found(db: &mut Db, mut found: Vec<Found>) -> Result<Option<Integration>> {
     found.iter().try_for_each(|found| db.delete_publication(&found.publication))?;
     let Some(Found { pair, .. }) = found.pop() else { return Ok(None) };
+    Event::Changed(pair.consumer_id).happened(db)?;
     let is_any_left = !in_scope(db, &pair, &Scope::All, Window::first(1))?.is_empty();
     Ok(is_any_left.then_some(pair))
 }

@@ -1,6 +1,7 @@
 use contract_store::{Db, Environment, EnvironmentDetails};
 use itertools::Itertools;
 
+use super::events::Event;
 use crate::error::{Error, OrNotFound, Result};
 
 /// By uuid or by name.
@@ -27,12 +28,14 @@ pub fn replace(db: &mut Db, key: &str, details: EnvironmentDetails) -> Result<En
     check(db, &details, Some(&environment))?;
     environment.details = details;
     db.update_environment(&mut environment)?;
+    Event::Upheaval.happened(db)?;
     Ok(environment)
 }
 
 pub fn delete(db: &mut Db, key: &str) -> Result<()> {
     let environment = find(db, key)?;
-    Ok(db.delete_environment(environment.id)?)
+    db.delete_environment(environment.id)?;
+    Event::Upheaval.happened(db)
 }
 
 /// An empty twin of an environment would let every provider through, so case does not make a name

@@ -1,6 +1,6 @@
 use contract_store::{Db, Integration, Window};
 
-use super::{Page, is_found_by};
+use super::{Page, events::Event, is_found_by};
 use crate::error::{OrNotFound, Result};
 
 pub fn find(db: &mut Db, consumer: &str, provider: &str) -> Result<Integration> {
@@ -17,9 +17,11 @@ pub fn list(db: &mut Db, search: &str, window: Window) -> Result<Page<Integratio
 /// Deletes the contracts and results between two applications. The applications stay.
 pub fn delete(db: &mut Db, consumer: &str, provider: &str) -> Result<()> {
     let pair = find(db, consumer, provider)?;
-    Ok(db.delete_integration(pair.id)?)
+    db.delete_integration(pair.id)?;
+    Event::Upheaval.happened(db)
 }
 
 pub fn delete_all(db: &mut Db) -> Result<()> {
-    Ok(db.integrations()?.iter().try_for_each(|pair| db.delete_integration(pair.id))?)
+    db.integrations()?.iter().try_for_each(|pair| db.delete_integration(pair.id))?;
+    Event::Upheaval.happened(db)
 }

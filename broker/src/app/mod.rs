@@ -2,20 +2,23 @@
 
 pub mod applications;
 pub mod contracts;
+pub mod deliveries;
 pub mod environments;
+pub mod events;
 pub mod gate;
 pub mod integrations;
-mod notice;
+pub mod openapi;
 pub mod pick;
 pub mod placements;
 pub mod publishing;
 pub mod refs;
+pub mod registry;
 pub mod results;
 pub mod selection;
 pub mod versions;
 
+pub use contract_model::api::{Level, Notice};
 use contract_store::Window;
-pub use notice::{Level, Notice};
 
 use crate::error::{Error, Result};
 

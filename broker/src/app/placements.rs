@@ -3,7 +3,7 @@
 use contract_model::Fault;
 use contract_store::{Db, Environment, Placement, PlacementKind, Version};
 
-use super::{Saved, environments, versions};
+use super::{Saved, environments, events::Event, versions};
 use crate::error::{Error, OrNotFound, Result};
 
 /// Narrows a list of what is live.
@@ -49,10 +49,9 @@ pub fn place(
             db.set_ended(&mut live, Some(db.now))?;
         }
     }
-    Ok(Saved {
-        value: db.create_placement(None, kind, environment.id, version, instance)?,
-        is_new: true,
-    })
+    let placement = db.create_placement(None, kind, environment.id, version, instance)?;
+    Event::Changed(version.application_id).happened(db)?;
+    Ok(Saved { value: placement, is_new: true })
 }
 
 pub fn find(db: &mut Db, kind: PlacementKind, uuid: &str) -> Result<(Placement, Environment)> {
@@ -69,7 +68,10 @@ pub fn set_live(
 ) -> Result<(Placement, Environment)> {
     let (mut placement, environment) = find(db, kind, uuid)?;
     match (is_live, placement.ended_at) {
-        (Some(false), None) => db.set_ended(&mut placement, Some(db.now))?,
+        (Some(false), None) => {
+            db.set_ended(&mut placement, Some(db.now))?;
+            Event::Changed(placement.version.application_id).happened(db)?;
+        }
         (Some(true), Some(_)) => {
             let cause = format!("this {} has ended; record a new one instead", kind.word());
             return Err(Error::Irreversible(Fault::new(field, cause)));

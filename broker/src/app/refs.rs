@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use contract_store::{Application, Db, Membership, PlacementKind, Ref, RefKind, Version, Window};
 use itertools::Itertools;
 
-use super::{Page, Saved, applications, check_name, placements, versions};
+use super::{Page, Saved, applications, check_name, events::Event, placements, versions};
 use crate::error::{OrNotFound, Result};
 
 const MAIN_BRANCHES: [&str; 3] = ["main", "master", "develop"];
@@ -75,17 +75,22 @@ pub fn join(
         application.details.main_branch = Some(name.to_owned());
         db.update_application(application)?;
     }
+    if saved.is_new {
+        Event::Joined(&saved.value).happened(db)?;
+    }
     Ok(saved)
 }
 
 pub fn leave(db: &mut Db, member: Member) -> Result<()> {
     let found = membership(db, member)?;
-    Ok(db.remove_member(&found)?)
+    db.remove_member(&found)?;
+    Event::Changed(found.of.application_id).happened(db)
 }
 
 pub fn delete_branch(db: &mut Db, application: &str, name: &str) -> Result<()> {
     let branch = find(db, application, RefKind::Branch, name)?;
-    Ok(db.delete_refs(branch.application_id, &[branch.id])?)
+    db.delete_refs(branch.application_id, &[branch.id])?;
+    Event::Changed(branch.application_id).happened(db)
 }
 
 /// Deletes all branches but the main one and those named, and says how many went.

@@ -5,6 +5,7 @@ use contract_store::{Content, Db, Id, Integration, Verification, Window};
 
 use super::{
     contracts::{self, Locator},
+    events::Event,
     integrations, versions,
 };
 use crate::error::{OrNotFound, Result};
@@ -48,6 +49,7 @@ pub fn record(db: &mut Db, subject: Subject, report: Report) -> Result<Described
     let version = versions::ensure(db, pair.provider_id, &provider_version)?.value;
     let result =
         db.create_result(content.id, &version, outcome, work_in_progress, details.as_deref())?;
+    Event::Verified { pair: &pair, content, result: &result }.happened(db)?;
     Ok(Described { pair, digest: content.digest, result, details })
 }
 
@@ -60,7 +62,8 @@ pub fn show(db: &mut Db, subject: Subject, number: &str) -> Result<Described> {
 
 pub fn delete(db: &mut Db, subject: Subject, number: &str) -> Result<()> {
     let Described { pair, result, .. } = show(db, subject, number)?;
-    Ok(db.delete_result(result.id, pair.provider_id)?)
+    db.delete_result(&result, pair.provider_id)?;
+    Event::Changed(pair.provider_id).happened(db)
 }
 
 pub fn latest(db: &mut Db, locator: &Locator) -> Result<Described> {

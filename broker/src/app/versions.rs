@@ -6,7 +6,10 @@ use contract_store::{
 };
 use itertools::Itertools;
 
-use super::{Page, Saved, applications, check_name, environments, pick::Pick, placements, refs};
+use super::{
+    Page, Saved, applications, check_name, environments, events::Event, pick::Pick, placements,
+    refs,
+};
 use crate::error::{OrNotFound, Result};
 
 /// A version with what is shown beside it.
@@ -118,5 +121,6 @@ fn describe(
 
 pub fn delete(db: &mut Db, application: &str, number: &str) -> Result<()> {
     let version = find(db, application, number)?;
-    Ok(db.delete_version(&version)?)
+    db.delete_version(&version)?;
+    Event::Changed(version.application_id).happened(db)
 }

@@ -3,6 +3,7 @@ use std::borrow::Cow;
 use actix_web::{FromRequest, HttpMessage, HttpRequest, dev::Payload, http::header, web};
 use contract_model::{Fault, json::syntax_fault, text};
 use futures_util::future::LocalBoxFuture;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Fields;
@@ -40,6 +41,19 @@ impl FromRequest for Body {
 impl Body {
     pub fn text(&self) -> Result<Cow<'_, str>> {
         text::decode(&self.0).map_err(malformed)
+    }
+
+    /// For our own API, whose bodies have types.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        let text = self.text()?;
+        let mut reader = serde_json::Deserializer::from_str(&text);
+        let read =
+            serde_path_to_error::deserialize(&mut reader).map_err(|error| match error.inner() {
+                inner if inner.is_data() => Error::from_serde(error),
+                inner => malformed(syntax_fault(inner)),
+            })?;
+        reader.end().map_err(|error| malformed(syntax_fault(&error)))?;
+        Ok(read)
     }
 
     pub fn fields(&self) -> Result<Fields> {

@@ -13,11 +13,14 @@ use actix_web::{
     web,
 };
 use contract_store::Store;
-use serde::Serialize;
-use url::Url;
+use serde::{Serialize, de::DeserializeOwned};
+use url::{Url, form_urlencoded};
 
 use super::{Fields, Link, Links, Paging, origin, query};
-use crate::error::Result;
+use crate::{
+    error::{Error, Result},
+    jobs::Jobs,
+};
 
 pub type Reply = Result<HttpResponse>;
 
@@ -25,6 +28,7 @@ pub type Reply = Result<HttpResponse>;
 pub struct Shared {
     pub store: Store,
     pub base_urls: Vec<Url>,
+    pub jobs: Jobs,
 }
 
 /// What a handler needs besides its path and body.
@@ -39,10 +43,14 @@ impl FromRequest for Context {
     type Future = Ready<Result<Self, Infallible>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let shared = request.app_data::<web::Data<Shared>>().expect("the server sets it");
+        let shared = shared(request);
         let links = Links::new(origin::base_url(request, &shared.base_urls));
         ready(Ok(Self { store: shared.store.clone(), links, request: request.clone() }))
     }
+}
+
+fn shared(request: &HttpRequest) -> &Shared {
+    request.app_data::<web::Data<Shared>>().expect("the server sets it")
 }
 
 /// Whether the client names this media type in `Accept`.
@@ -52,6 +60,21 @@ pub(super) fn accepts(request: &HttpRequest, media_type: &str) -> bool {
 }
 
 impl Context {
+    pub fn shared(&self) -> &Shared {
+        shared(&self.request)
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.request.headers().get(name)?.to_str().ok()
+    }
+
+    /// A flat query, for our own API.
+    pub fn parameters<T: DeserializeOwned>(&self) -> Result<T> {
+        let pairs = form_urlencoded::parse(self.query_string().as_bytes());
+        serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs))
+            .map_err(Error::from_serde)
+    }
+
     pub fn query(&self) -> Fields {
         Fields::new(query::parse(self.request.query_string()))
     }
@@ -82,6 +105,11 @@ impl Context {
 
     pub fn ok(&self, body: &impl Serialize) -> Reply {
         self.reply(StatusCode::OK, body)
+    }
+
+    /// 200 for our own API, which is plain JSON.
+    pub fn json(&self, body: &impl Serialize) -> Reply {
+        Ok(HttpResponse::Ok().json(body))
     }
 
     /// 201 for a new resource and 200 for one that was there, each with its location.

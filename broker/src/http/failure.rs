@@ -41,7 +41,7 @@ pub async fn render_errors(
     request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
-    // PostgreSQL cannot even look for such text.
+    // PostgreSQL can neither store nor look for such text.
     if request.uri().path_and_query().is_some_and(|target| target.as_str().contains("%00")) {
         let response =
             render(&Error::Malformed("A URL must not hold %00.".into()), request.request());

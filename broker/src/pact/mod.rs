@@ -5,5 +5,6 @@ mod handlers;
 mod metadata;
 mod routes;
 mod views;
+mod webhooks;
 
 pub use routes::routes;

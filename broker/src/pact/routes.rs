@@ -53,7 +53,8 @@ pub fn routes(config: &mut ServiceConfig) {
             resource("/verification-results/consumer/{consumer}/version/{version}/latest")
                 .get(results::latest_of_version),
         )
-        .service(provider("/pact/provider/{provider}"));
+        .service(provider("/pact/provider/{provider}"))
+        .configure(super::webhooks::routes);
 }
 
 fn provider(path: &str) -> Scope {

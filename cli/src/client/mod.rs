@@ -42,7 +42,6 @@ impl BrokerOptions {
                 "the broker's URL must start with http:// or https://".into(),
             ));
         }
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let mut http = blocking::Client::builder()
             .user_agent(concat!("contract-cli/", env!("CARGO_PKG_VERSION")))
             .timeout(TIMEOUT);

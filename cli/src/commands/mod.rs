@@ -1,5 +1,9 @@
 //! One module for each command, or for each family of commands.
 
+mod deliveries;
+mod gate;
+mod management;
+mod publish;
 mod registry;
 mod schema;
 mod verify;
@@ -8,17 +12,29 @@ use crate::{Context, failure::Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Publish pacts, fixture sets and schemas, all or none of them
+    Publish(publish::Arguments),
     #[command(flatten)]
     Verify(verify::Command),
+    #[command(flatten)]
+    Gate(gate::Command),
     #[command(flatten)]
     Schema(schema::Command),
     #[command(flatten)]
     Registry(registry::Command),
+    #[command(flatten)]
+    Management(management::Command),
+    #[command(flatten)]
+    Deliveries(deliveries::Command),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result {
         match self {
+            Self::Publish(arguments) => arguments.run(context),
+            Self::Gate(command) => command.run(context),
+            Self::Management(command) => command.run(context),
+            Self::Deliveries(command) => command.run(context),
             Self::Verify(command) => command.run(context),
             Self::Schema(command) => command.run(context),
             Self::Registry(command) => command.run(context),

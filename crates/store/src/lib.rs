@@ -2,8 +2,12 @@
 //! whose methods are the queries. Each query is written once, for both databases.
 
 mod connection;
+pub mod decisions;
+pub mod deliveries;
 mod error;
 mod migrations;
+pub mod openapi;
+pub mod registry;
 mod schema;
 mod store;
 mod tables;

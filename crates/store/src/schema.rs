@@ -124,6 +124,7 @@ table! {
         version_id -> BigInt,
         outcome -> Text,
         work_in_progress -> Bool,
+        withdrawn -> Bool,
         created_at -> BigInt,
     }
 }

@@ -1,12 +1,14 @@
 //! Publishing a consumer version's contracts.
 
+mod batch;
 mod contract;
 
+pub use batch::Batch;
 pub use contract::{Contract, differences};
+use contract_model::api::publish::Change;
 use contract_store::{Application, Db, Id, Integration, Publication, RefKind, Version};
-use serde::Serialize;
 
-use super::{Level, Notice, applications, contracts::Found, refs, versions};
+use super::{Level, Notice, applications, contracts::Found, events::Event, refs, versions};
 use crate::error::{Error, Result};
 
 /// The build that made the contracts.
@@ -38,17 +40,6 @@ pub struct Published {
     pub change: Change,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Change {
-    /// No version had this content before.
-    NewContent,
-    /// Another version has this content, so its results count for this one too.
-    KnownContent,
-    Merged,
-    Unchanged,
-}
-
 /// Publishes one consumer's contracts.
 pub fn publish(
     db: &mut Db,
@@ -75,7 +66,9 @@ pub fn publish(
             Some(old) => republish(db, &version, old, &contract, on_conflict)?,
             None => store(db, pair.id, &version, &contract)?,
         };
-        Ok(Published { pair, publication, change })
+        let published = Published { pair, publication, change };
+        Event::Published(&published).happened(db)?;
+        Ok(published)
     });
     each.collect()
 }

@@ -6,7 +6,10 @@ use contract_model::ContractKind;
 use contract_store::{Among, Db, Integration, Publication, RefKind, Window};
 use itertools::Itertools;
 
-use crate::{app::pick::Pick, error::Result};
+use crate::{
+    app::{environments, pick::Pick},
+    error::Result,
+};
 
 pub struct Selector {
     pub consumer: Option<String>,
@@ -33,6 +36,9 @@ pub(super) fn choose(db: &mut Db, pairs: &[Integration], selectors: &[Selector])
         let pairs =
             pairs.iter().filter(|pair| consumer.as_ref().is_none_or(|name| *name == pair.consumer));
         let pairs = pairs.collect_vec();
+        if let Pick::Live { environment: Some(name), .. } = pick {
+            environments::named_in(db, "consumerVersionSelectors", name)?;
+        }
         let found = contracts(db, &pairs, pick)?;
         chosen.extend(match fallback {
             Some(fallback) if found.is_empty() => contracts(db, &pairs, fallback)?,

@@ -22,8 +22,8 @@ pub struct Verification {
     pub created_at: Time,
 }
 
-#[dsl::auto_type(no_type_alias)]
-fn all() -> _ {
+#[dsl::auto_type]
+fn even_withdrawn() -> _ {
     results::table.inner_join(versions::table).select((
         results::id,
         results::content_id,
@@ -34,9 +34,15 @@ fn all() -> _ {
     ))
 }
 
+#[dsl::auto_type(no_type_alias)]
+fn all() -> _ {
+    let rows: even_withdrawn = even_withdrawn();
+    rows.filter(dsl::not(results::withdrawn))
+}
+
 impl Db {
     pub fn result(&mut self, id: Id) -> Result<Option<Verification>> {
-        run!(self, all().filter(results::id.eq(id)), optional)
+        run!(self, even_withdrawn().filter(results::id.eq(id)), optional)
     }
 
     /// Latest first.
@@ -105,8 +111,22 @@ impl Db {
         Ok(Verification { id, content_id, version_id, version, outcome, created_at: self.now })
     }
 
-    pub fn delete_result(&mut self, id: Id, provider: Id) -> Result<()> {
-        run!(self, diesel::delete(results::table.find(id)), execute)?;
+    /// Deleting a pair's latest result leaves the pair unverified. Otherwise deleting a failure
+    /// would bring back the pass that it had overruled.
+    pub fn delete_result(&mut self, result: &Verification, provider: Id) -> Result<()> {
+        let pair = results::content_id
+            .eq(result.content_id)
+            .and(results::version_id.eq(result.version_id));
+        let latest: Option<Id> =
+            run!(self, results::table.filter(pair).select(dsl::max(results::id)), get_result)?;
+        if latest == Some(result.id) {
+            run!(
+                self,
+                diesel::update(results::table.filter(pair)).set(results::withdrawn.eq(true)),
+                execute
+            )?;
+        }
+        run!(self, diesel::delete(results::table.find(result.id)), execute)?;
         self.resettle(provider)
     }
 }

@@ -122,6 +122,8 @@ CREATE TABLE results (
     version_id BIGINT NOT NULL REFERENCES versions ON DELETE CASCADE,
     outcome TEXT NOT NULL,
     work_in_progress BOOLEAN NOT NULL,
+    -- A later result of the same pair was deleted. This one stays readable, but does not count again.
+    withdrawn BOOLEAN NOT NULL DEFAULT FALSE,
     created_at BIGINT NOT NULL
 );
 CREATE INDEX results_by_pair ON results (version_id, content_id);

@@ -1,0 +1,10 @@
+use std::error::Error;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> Result<(), Box<dyn Error>> {
+        match self {}
+    }
+}

@@ -1,0 +1,1 @@
+//! Webhook deliveries, secrets and commit statuses.

@@ -1,0 +1,7 @@
+//! What the broker's own API and the CLI say to each other.
+
+pub mod deliveries;
+mod notice;
+pub mod publish;
+
+pub use notice::{Level, Notice};

@@ -1,0 +1,1 @@
+//! The Pact protocol, and publishing.

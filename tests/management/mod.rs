@@ -1,0 +1,1 @@
+//! The commands that manage a broker's records.
