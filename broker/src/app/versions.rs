@@ -36,10 +36,11 @@ pub fn find(db: &mut Db, application: &str, number: &str) -> Result<Version> {
 
 pub fn ensure(db: &mut Db, application: Id, number: &str) -> Result<Saved<Version>> {
     check_name("version", number)?;
-    Saved::found_or(
-        db.version(application, number)?,
-        || Ok(db.create_version(application, number)?),
-    )
+    Saved::found_or(db.version(application, number)?, || {
+        let version = db.create_version(application, number)?;
+        Event::VersionCreated(&version).happened(db)?;
+        Ok(version)
+    })
 }
 
 /// One version, and the environments that it could go to.

@@ -143,6 +143,15 @@ impl Links {
         link.with("/version/", number).then("/latest")
     }
 
+    /// The page that explains the gate's answer: for an environment, or else for the main branches.
+    pub fn explanation(&self, application: &str, number: &str, environment: Option<&str>) -> Link {
+        let link = self
+            .root()
+            .with("/ui/can-i-deploy?application=", application)
+            .with("&version=", number);
+        environment.into_iter().fold(link, |link, name| link.with("&environment=", name))
+    }
+
     pub fn matrix(&self, application: &str, number: &str) -> Link {
         let link = self.root().with("/matrix?q%5B%5D%5Bpacticipant%5D=", application);
         link.with("&q%5B%5D%5Bversion%5D=", number).then("&latestby=cvpv")

@@ -11,6 +11,7 @@ pub mod registry;
 mod schema;
 mod store;
 mod tables;
+pub mod transfer;
 mod values;
 mod writer;
 

@@ -14,6 +14,10 @@ pub use table::{LatestBy, Line, Showing, Table};
 use self::evidence::Evidence;
 use crate::error::Result;
 
+pub fn judge(db: &mut Db, question: &Question) -> Result<Answer> {
+    Ok(Answer::judge(question, &Evidence::gather(db, question)?))
+}
+
 pub fn ask(db: &mut Db, question: &Question, showing: &Showing) -> Result<(Answer, Table)> {
     let evidence = Evidence::gather(db, question)?;
     Ok((Answer::judge(question, &evidence), Table::of(db, evidence, showing)?))

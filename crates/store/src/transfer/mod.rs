@@ -1,0 +1,1 @@
+//! Copying data in and out.
