@@ -5,8 +5,10 @@ mod bundle;
 mod diff;
 mod fixtures;
 mod generate;
+pub mod openapi;
 mod path;
 mod shape;
+pub mod usage;
 mod validator;
 
 pub use diff::{Diff, DiffOptions, Direction, Finding, Rule, Verdict, diff, diff_across};

@@ -3,6 +3,7 @@
 
 mod dialect;
 pub mod keywords;
+pub mod openapi;
 mod resolver;
 mod upgrade;
 
@@ -16,6 +17,8 @@ pub use dialect::Dialect;
 use keywords::{APPLICATORS, ASSERTIONS, HINTS, MAPS};
 use resolver::{Located, Resolver};
 use serde_json::{Map, Value, json};
+
+use crate::shape::members;
 
 /// How many distinct schemas the references of one schema may lead to.
 const MAX_DEFINITIONS: usize = 100_000;
@@ -36,6 +39,8 @@ pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
 type Scope<'a> = BTreeMap<&'a str, usize>;
 
 pub struct Bundler<'a> {
+    document: &'a Value,
+    is_openapi: bool,
     resolver: Resolver<'a>,
     numbers: HashMap<(*const Value, Scope<'a>), usize>,
     unwritten: Vec<(usize, Located<'a>, Scope<'a>)>,
@@ -43,10 +48,19 @@ pub struct Bundler<'a> {
 }
 
 impl<'a> Bundler<'a> {
-    pub fn new(document: &'a Value, dialect: Dialect, registry: &'a Schemas) -> Self {
+    fn new(document: &'a Value, dialect: Dialect, registry: &'a Schemas) -> Self {
         let mut resolver = Resolver::new(registry);
         resolver.add_document(document, dialect, None);
-        Self { resolver, numbers: HashMap::new(), unwritten: Vec::new(), definitions: Map::new() }
+        let (numbers, unwritten, definitions) = Default::default();
+        Self { document, is_openapi: false, resolver, numbers, unwritten, definitions }
+    }
+
+    pub fn for_openapi(document: &'a Value, dialect: Dialect, registry: &'a Schemas) -> Self {
+        let mut bundler = Self { is_openapi: true, ..Self::new(document, dialect, registry) };
+        for (_, schema) in members(&document["components"]["schemas"]) {
+            bundler.resolver.index(schema, 0);
+        }
+        bundler
     }
 
     /// Rewrites a schema that lies in the document, and adds what it refers to to the definitions.
@@ -94,11 +108,12 @@ impl<'a> Bundler<'a> {
             rewritten.insert(keyword.to_owned(), value);
         }
         upgrade::to_2020(&mut rewritten);
+        upgrade::drop_idle_pattern(&mut rewritten);
         rewritten.extend(references.pop().map(|reference| ("$ref".to_owned(), reference.into())));
         for reference in references {
             upgrade::require_also(&mut rewritten, json!({"$ref": reference}));
         }
-        Ok(rewritten.into())
+        Ok(if self.is_openapi { self.adapt_to_openapi(at, rewritten) } else { rewritten.into() })
     }
 
     fn reference(

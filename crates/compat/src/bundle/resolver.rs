@@ -68,7 +68,7 @@ impl<'a> Resolver<'a> {
         Located { schema: root, resource: document }
     }
 
-    fn index(&mut self, schema: &'a Value, mut resource: usize) {
+    pub fn index(&mut self, schema: &'a Value, mut resource: usize) {
         let Resource { dialect, document, name, root, .. } = self.resources[resource];
         let hides_siblings = dialect <= Dialect::Draft7 && schema["$ref"].is_string();
         let id = schema[dialect.id_keyword()].as_str();

@@ -30,6 +30,17 @@ pub fn to_2020(schema: &mut Map<String, Value>) {
     }
 }
 
+/// A pattern such as `[a-z]*`, without anchors, matches every string.
+pub fn drop_idle_pattern(schema: &mut Map<String, Value>) {
+    let pattern = schema.get("pattern").and_then(Value::as_str).filter(|it| !it.starts_with('^'));
+    if let Some(Ok(parsed)) = pattern.map(regex_syntax::parse)
+        && parsed.properties().minimum_len() == Some(0)
+        && parsed.properties().look_set().is_empty()
+    {
+        schema.remove("pattern");
+    }
+}
+
 pub fn require_also(schema: &mut Map<String, Value>, other: Value) {
     if let Value::Array(all) = schema.entry("allOf").or_insert(json!([])) {
         all.push(other);

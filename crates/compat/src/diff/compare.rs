@@ -17,15 +17,10 @@ use crate::{
 const MAX_STEPS: usize = 1_000_000;
 /// How deep the walk goes, counting members, items, references and alternatives.
 const MAX_NESTING: usize = 160;
-pub const MAX_GAPS: usize = 50;
+
 /// Keywords that are not taken apart, in the groups in which they act.
-const WHOLES: [&[&str]; 5] = [
-    &["not"],
-    &["if", "then", "else"],
-    &["contains", "minContains", "maxContains"],
-    &["dependentSchemas"],
-    &["propertyNames"],
-];
+const WHOLES: [&[&str]; 3] =
+    [&["not"], &["contains", "minContains", "maxContains"], &["dependentSchemas"]];
 
 /// A place at which containment was not proved.
 #[derive(Clone)]
@@ -43,6 +38,8 @@ pub struct Gap<'a> {
 #[derive(Clone)]
 pub enum Step {
     Member(String),
+    /// The name of any member.
+    Name,
     /// A member that neither side names, and the pattern that its name must match.
     Undeclared(Option<String>),
     Item(usize),
@@ -55,6 +52,8 @@ pub struct Comparison<'a> {
     /// The reader's definitions.
     pub catalog: &'a Catalog,
     pub strict: bool,
+    /// The walk stops at this many gaps.
+    pub max_gaps: usize,
     pub algebra: Algebra,
     pub same: Sameness,
     pub steps: usize,
@@ -67,9 +66,20 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(catalog: &'a Catalog, strict: bool) -> Self {
+    pub fn new(catalog: &'a Catalog, strict: bool, max_gaps: usize) -> Self {
         let (algebra, same, trusted, failed) = Default::default();
-        Self { catalog, strict, algebra, same, steps: 0, depth: 0, nesting: 0, trusted, failed }
+        Self {
+            catalog,
+            strict,
+            max_gaps,
+            algebra,
+            same,
+            steps: 0,
+            depth: 0,
+            nesting: 0,
+            trusted,
+            failed,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -100,7 +110,7 @@ impl<'a> Comparison<'a> {
         self.nesting += 1;
         let mut gaps = self.by_cases(writer, reader);
         self.nesting -= 1;
-        gaps.truncate(MAX_GAPS);
+        gaps.truncate(self.max_gaps);
         if gaps.is_empty() {
             self.trusted[position] = None;
         } else {
@@ -133,6 +143,7 @@ impl<'a> Comparison<'a> {
         for union in Union::all_in(reader) {
             gaps.extend(self.union(writer, reader, union));
         }
+        gaps.extend(self.condition(writer, reader));
         let catalogs = [writer.catalog, self.catalog];
         let is_foreign = self.catalog.target(reader).is_none();
         for group in WHOLES.into_iter().chain(is_foreign.then_some(&["$ref"][..])) {
@@ -158,7 +169,9 @@ impl<'a> Comparison<'a> {
         for (keyword, value) in members(reader).filter(|(k, _)| ASSERTIONS.contains(&k.as_str())) {
             if keyword == "required" {
                 let promised = writer.required();
-                for name in strings(value).filter(|name| !promised.contains(name)).take(MAX_GAPS) {
+                for name in
+                    strings(value).filter(|name| !promised.contains(name)).take(self.max_gaps)
+                {
                     gaps.extend(self.assertion(writer, keyword, json!({"required": [name]})));
                 }
             } else if !writer.keyword(keyword).any(|promised| promised == value) {

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::{
     assumption,
-    compare::{Comparison, Gaps, MAX_GAPS, Step},
+    compare::{Comparison, Gaps, Step},
 };
-use crate::shape::{Shape, constrains, item, items, members};
+use crate::shape::{Kind, Shape, constrains, item, items, members};
 
 impl<'a> Comparison<'a> {
     pub fn objects(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
@@ -21,12 +21,15 @@ impl<'a> Comparison<'a> {
         }
         let (mut gaps, declared) = (Vec::new(), assumption::Declared::of_shape(writer));
         for name in names {
-            if gaps.len() < MAX_GAPS && (self.strict || declared.may_send(name)) {
+            if gaps.len() < self.max_gaps && (self.strict || declared.may_send(name)) {
                 for demand in self.catalog.member(reader, name) {
                     let step = Step::Member(name.to_owned());
                     gaps.extend(self.descend(writer, step, &writer.member(name), demand));
                 }
             }
+        }
+        if let Some(demand) = reader.get("propertyNames") {
+            gaps.extend(self.names(writer, demand));
         }
         for (pattern, demand) in &patterns {
             let promised =
@@ -54,6 +57,17 @@ impl<'a> Comparison<'a> {
             }
         }
         gaps
+    }
+
+    fn names(&mut self, writer: &Shape<'a>, demand: &'a Value) -> Gaps<'a> {
+        let names =
+            Shape::new(writer.catalog, writer.keyword("propertyNames")).and(Kind::String.schema());
+        let is_closed = undeclared(writer).iter().all(|(_, member)| member.kinds().is_empty());
+        let is_accepted = |name: &&str| self.catalog.accepts(demand, &(*name).into());
+        if is_closed && writer.properties().iter().all(is_accepted) {
+            return Vec::new();
+        }
+        self.descend(writer, Step::Name, &names, demand)
     }
 
     pub fn arrays(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {

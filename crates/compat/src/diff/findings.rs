@@ -1,21 +1,13 @@
-//! What changed and where, in plain words.
+//! What changed and where, with stable ids.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    Side,
-    compare::{Gap, Step},
-};
+use super::{Side, compare::Gap};
 use crate::{
     path,
-    shape::items,
     validator::{causes, explain},
 };
-
-/// How many values a message lists.
-const MAX_LISTED: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -29,7 +21,9 @@ pub struct Finding {
 }
 
 /// The stable ids of findings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
@@ -76,36 +70,12 @@ impl Rule {
 impl Finding {
     /// Without a witness, the gap is only a doubt.
     pub(super) fn of_gap(gap: &Gap, writer: &Side, reader: &Side, witness: Option<Value>) -> Self {
-        let mut path =
-            gap.way.iter().rev().fold(path::ROOT.to_owned(), |path, (outer, step)| match step {
-                Step::Member(name) => path::member(&path, name),
-                Step::Undeclared(_) => path + ".*",
-                Step::Item(index) if *index == 0 && outer.tuple_length() == 0 => path + "[*]",
-                Step::Item(index) => path::item(&path, *index),
-            });
-        if let ("required", Some(name)) = (gap.keyword, gap.demand["required"][0].as_str()) {
-            path = path::member(&path, name);
-        }
-        let keyword = match (gap.keyword, gap.way.first()) {
-            ("false", Some((_, Step::Item(_)))) => "items",
-            ("false", Some(_)) => "additionalProperties",
-            (keyword, _) => keyword,
-        };
         let [writer, reader] = [writer, reader].map(|side| format!("the {} schema", side.age));
         let (rule, message) = match witness {
-            Some(_) => (Rule::of(keyword), change(gap, keyword, &writer, &reader)),
-            None if keyword == "limit" => (
-                Rule::Undecided,
-                "the schemas are too large or too deep to compare here".to_owned(),
-            ),
-            None => (
-                Rule::Undecided,
-                format!(
-                    "found neither proof nor disproof that all {writer} allows meets `{keyword}` in {reader}"
-                ),
-            ),
+            Some(_) => (Rule::of(gap.blamed()), gap.change(&writer, &reader)),
+            None => (Rule::Undecided, gap.doubt(&writer, &reader)),
         };
-        Self { rule, path, message, witness }
+        Self { rule, path: gap.path(path::ROOT), message, witness }
     }
 
     pub(super) fn of_witness(witness: Value, writer: &Side, reader: &Side) -> Self {
@@ -119,62 +89,5 @@ impl Finding {
             message: format!("the {writer} schema allows what the {reader} schema rejects: {why}"),
             witness: Some(witness.clone()),
         }
-    }
-}
-
-fn change(gap: &Gap, keyword: &str, writer: &str, reader: &str) -> String {
-    let demanded = &gap.demand[keyword];
-    let promised = gap.writer.keyword(keyword).next();
-    match (keyword, gap.way.first()) {
-        ("required", _) => format!("{reader} requires this property, and {writer} does not"),
-        ("additionalProperties", Some((_, Step::Undeclared(_)))) => {
-            format!("{writer} allows undeclared properties, and {reader} forbids them")
-        }
-        ("additionalProperties", _) => {
-            format!("{writer} allows this property, and {reader} forbids it")
-        }
-        ("items", _) => format!("{writer} allows an item here, and {reader} forbids it"),
-        ("false", _) => format!("{reader} accepts nothing"),
-        ("type", _) => {
-            let promised = promised.map_or_else(|| "other types".to_owned(), types);
-            format!("{writer} allows {promised}, and {reader} accepts only {}", types(demanded))
-        }
-        ("enum" | "const", _) => {
-            let accepted =
-                if keyword == "enum" { items(demanded).collect() } else { vec![demanded] };
-            match gap.writer.values() {
-                Some(values) => {
-                    let extra = listed(values.iter().filter(|value| !accepted.contains(value)));
-                    format!("{writer} allows {extra}, which {reader} does not")
-                }
-                None => {
-                    format!("{reader} accepts only {}, and {writer} allows more", listed(accepted))
-                }
-            }
-        }
-        ("anyOf", _) => format!("{writer} allows a value that fits no alternative of {reader}"),
-        ("oneOf", _) => {
-            format!("{writer} allows a value that fits no alternative of {reader}, or several")
-        }
-        _ if !crate::bundle::keywords::ASSERTIONS.contains(&keyword) => {
-            format!("{writer} allows a value that fails `{keyword}` in {reader}")
-        }
-        _ => {
-            let promised = promised.map_or_else(|| "not set".to_owned(), Value::to_string);
-            format!("`{keyword}` is {demanded} in {reader}, and {promised} in {writer}")
-        }
-    }
-}
-
-fn types(names: &Value) -> String {
-    names.as_str().into_iter().chain(items(names).filter_map(Value::as_str)).join(" or ")
-}
-
-fn listed<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
-    let mut values = values.into_iter();
-    let first = values.by_ref().take(MAX_LISTED).join(", ");
-    match values.count() {
-        0 => first,
-        more => format!("{first} and {more} more"),
     }
 }

@@ -7,7 +7,7 @@
 
 mod algebra;
 mod assumption;
-mod compare;
+pub(crate) mod compare;
 mod containers;
 mod findings;
 mod same;
@@ -15,6 +15,7 @@ mod same;
 mod tests;
 mod unions;
 mod witness;
+mod wording;
 
 use contract_model::{Fault, schema::Schemas};
 pub use findings::{Finding, Rule};
@@ -30,6 +31,7 @@ use crate::{
     validator::refusal,
 };
 
+const MAX_FINDINGS: usize = 50;
 const ASSUMPTION: &str = "a writer sends only the properties that its schema declares";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,7 +131,8 @@ pub fn diff_across(
 }
 
 fn decide(writer: &Side, reader: &Side, strict: bool) -> (Verdict, Vec<Finding>) {
-    let gaps = Comparison::new(&reader.catalog, strict).compare(&writer.shape(), &reader.root);
+    let gaps = Comparison::new(&reader.catalog, strict, MAX_FINDINGS)
+        .compare(&writer.shape(), &reader.root);
     if gaps.is_empty() {
         return (Verdict::Compatible, Vec::new());
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{
     algebra::Remainder,
     assumption::Declared,
-    compare::{Comparison, Gap, Gaps, MAX_GAPS},
+    compare::{Comparison, Gap, Gaps},
 };
 use crate::shape::{Kind, Shape, Union, only};
 
@@ -26,8 +26,8 @@ impl<'a> Comparison<'a> {
         while let Some(case) = cases.pop() {
             self.steps += 1;
             match case.unions.first().map(|union| union.branches.len()) {
-                _ if case.kinds().is_empty() => {}
-                _ if gaps.len() >= MAX_GAPS => break,
+                _ if case.kinds().is_empty() || self.contradicts_itself(&case) => {}
+                _ if gaps.len() >= self.max_gaps => break,
                 _ if self.is_spent() => {
                     gaps.push(Gap::new(&case, "limit", true.into(), Remainder::Unknown))
                 }
@@ -71,6 +71,39 @@ impl<'a> Comparison<'a> {
             (Some(_), Some(gaps)) if near.len() == 1 => gaps,
             (Some(whole), gaps) => gaps.into_iter().flatten().chain([whole]).collect(),
         }
+    }
+
+    /// Each side of the reader's `if` must take the writer's values that go to it.
+    pub fn condition(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+        let Some(condition) = reader.get("if") else { return Vec::new() };
+        let catalogs = [writer.catalog, self.catalog];
+        let twin =
+            writer.parts.iter().find(|part| self.same.holds_for(catalogs, (part, reader), "if"));
+        let mut gaps = Vec::new();
+        for (side, known) in [("then", &["if", "then"][..]), ("else", &["else"])] {
+            let Some(demand) = reader.get(side) else { continue };
+            let is_never_taken = match side {
+                "then" => self.are_apart(writer, condition),
+                _ => self.compare(writer, condition).is_empty(),
+            };
+            if !is_never_taken {
+                let known =
+                    twin.into_iter().flat_map(|twin| known.iter().filter_map(|key| twin.get(key)));
+                gaps.extend(self.compare(&known.fold(writer.clone(), Shape::and), demand));
+            }
+        }
+        if gaps.is_empty() {
+            return gaps;
+        }
+        let whole = self.whole(writer, "if", only(reader, &["if", "then", "else"]));
+        whole.map(|whole| gaps.into_iter().chain([whole]).collect()).unwrap_or_default()
+    }
+
+    /// Whether the writer excludes one of the very schemas that it meets.
+    fn contradicts_itself(&mut self, writer: &Shape<'a>) -> bool {
+        let mut pairs =
+            writer.keyword("not").flat_map(|not| writer.parts.iter().map(move |part| (*part, not)));
+        pairs.any(|pair| self.same.holds([writer.catalog; 2], pair))
     }
 
     /// Whether types or tags show at a glance that no value of the writer's fits the branch.

@@ -39,21 +39,9 @@ impl<'a> Search<'a> {
 
     /// A witness that goes wrong at the gap.
     pub fn through(&mut self, gap: &Gap) -> Option<Value> {
-        let remainder = read(&gap.remainder);
-        let demand = self.reader.catalog.validator(&gap.demand)?;
-        self.search(ATTEMPTS_PER_GAP, |draw, style, attempt| {
-            let shape = match &remainder {
-                Some((root, catalog)) if attempt % 4 == 3 || catalog.has_definitions() => {
-                    if attempt % 4 == 2 {
-                        (*gap.writer).clone()
-                    } else {
-                        Shape::new(catalog, [root])
-                    }
-                }
-                Some((root, _)) => (*gap.writer).clone().and(root),
-                None => (*gap.writer).clone(),
-            };
-            let value = draw.value(&shape, style, 0).filter(|value| !demand.is_valid(value))?;
+        let (remainder, reader) = (read(&gap.remainder), self.reader);
+        self.search(ATTEMPTS_PER_GAP, gap.keyword == "format", |draw, style, attempt| {
+            let value = gap.attempt(remainder.as_ref(), &reader.catalog, draw, attempt)?;
             gap.way.iter().try_fold(value, |value, (outer, step)| {
                 let holder = holding(value, step, outer, style, draw)?;
                 let style = if attempt < ATTEMPTS_PER_GAP / 2 { Style::Smallest } else { style };
@@ -66,7 +54,7 @@ impl<'a> Search<'a> {
     pub fn anywhere(&mut self, remainder: &Remainder) -> Option<Value> {
         let (remainder, writer) = (read(remainder), self.writer);
         self.steps = 0;
-        self.search(ATTEMPTS_ANYWHERE, |draw, style, attempt| match &remainder {
+        self.search(ATTEMPTS_ANYWHERE, false, |draw, style, attempt| match &remainder {
             Some((root, catalog)) if attempt % 3 != 2 => {
                 draw.value(&Shape::new(catalog, [root]), style, 0)
             }
@@ -78,7 +66,7 @@ impl<'a> Search<'a> {
     /// The first witness among the attempts, or a later one if that relies on no format.
     fn search(
         &mut self,
-        attempts: u64,
+        attempts: u64, is_about_format: bool,
         make: impl Fn(&mut Draw, Style, u64) -> Option<Value>,
     ) -> Option<Value> {
         let mut second_best = None;
@@ -86,16 +74,15 @@ impl<'a> Search<'a> {
             if self.steps > MAX_STEPS {
                 break;
             }
-            let style = [Style::Smallest, Style::Smallest, Style::Example].get(attempt as usize);
             let mut draw = Draw::new(attempt);
-            let made = make(&mut draw, *style.unwrap_or(&Style::Varied), attempt);
+            let made = make(&mut draw, style_of(attempt), attempt);
             self.steps += draw.steps();
             let Some(mut document) = made else { continue };
             if !self.strict {
                 assumption::apply(&mut document, self.writer, self.reader);
             }
             if self.is_witness(&document) {
-                if !self.needs_format(&document) {
+                if is_about_format || !self.needs_format(&document) {
                     return Some(document);
                 }
                 second_best.get_or_insert(document);
@@ -151,6 +138,41 @@ impl<'a> Search<'a> {
     }
 }
 
+impl Gap<'_> {
+    /// A value for the gap's own place that the writer allows and the reader rejects.
+    pub fn example(&self, reader: &Catalog) -> Option<Value> {
+        let (remainder, mut draw) = (read(&self.remainder), Draw::new(0));
+        (0..ATTEMPTS_PER_GAP)
+            .find_map(|attempt| self.attempt(remainder.as_ref(), reader, &mut draw, attempt))
+    }
+
+    fn attempt(
+        &self,
+        remainder: Option<&(Value, Catalog)>,
+        reader: &Catalog,
+        draw: &mut Draw,
+        attempt: u64,
+    ) -> Option<Value> {
+        let writer = (*self.writer).clone();
+        // A remainder can be harder to draw from than the writer, so they take turns.
+        let shape = match remainder.filter(|_| attempt % 4 != 2) {
+            Some((root, catalog)) if catalog.has_definitions() => Shape::new(catalog, [root]),
+            Some((root, _)) => writer.and(root),
+            None => writer,
+        };
+        let demand = reader.validator(&self.demand)?;
+        draw.value(&shape, style_of(attempt), 0).filter(|value| !demand.is_valid(value))
+    }
+}
+
+fn style_of(attempt: u64) -> Style {
+    match attempt {
+        0 | 1 => Style::Smallest,
+        2 => Style::Example,
+        _ => Style::Varied,
+    }
+}
+
 fn read(remainder: &Remainder) -> Option<(Value, Catalog)> {
     let Remainder::Schema(schema) = remainder else { return None };
     bundle(schema, &Schemas::new()).ok().map(Catalog::split)
@@ -170,6 +192,7 @@ fn holding(
             tuple.push(json!({"const": value}));
             return Some(json!({"type": "array", "minItems": index + 1, "prefixItems": tuple}));
         }
+        Step::Name => return Some(json!({"type": "object", "required": [value.as_str()?]})),
         Step::Member(name) => name.clone(),
         Step::Undeclared(Some(pattern)) => draw.matching(pattern, 2)?,
         Step::Undeclared(None) => draw.undeclared_name(outer, style)?,

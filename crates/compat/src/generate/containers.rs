@@ -29,7 +29,7 @@ impl Draw {
         if needed > MAX_SIZE {
             return None;
         }
-        let is_unique = shape.keyword("uniqueItems").any(|unique| *unique == true);
+        let is_unique = shape.is_marked("uniqueItems");
         let repeats = !is_unique && style == Style::Varied && self.random.random_ratio(1, 3);
         let mut made: Vec<Value> = Vec::new();
         for index in 0..needed.max(optional).min(most) {

@@ -28,6 +28,10 @@ pub struct Union<'a> {
 }
 
 impl<'a> Union<'a> {
+    pub fn belongs_to(self, schema: &Value) -> bool {
+        Union::all_in(schema).any(|union| ptr::eq(union.branches, self.branches))
+    }
+
     pub fn all_in(schema: &'a Value) -> impl Iterator<Item = Self> {
         [("anyOf", false), ("oneOf", true)].into_iter().filter_map(|(keyword, is_exclusive)| {
             Some(Self { branches: schema[keyword].as_array()?, is_exclusive })
@@ -60,6 +64,17 @@ impl<'a> Shape<'a> {
         let Union { branches, is_exclusive } = chosen.unions.remove(0);
         chosen.choices.extend(is_exclusive.then_some((branches, branch)));
         chosen.and(&branches[branch])
+    }
+
+    /// For when something else has made the choice among a part's alternatives.
+    pub fn without_unions_of(mut self, part: &Value) -> Self {
+        self.unions.retain(|union| !union.belongs_to(part));
+        self
+    }
+
+    /// Whether a flag such as `readOnly` is set.
+    pub fn is_marked(&self, flag: &str) -> bool {
+        self.keyword(flag).any(|set| *set == true)
     }
 
     /// Schemas that the value is known not to meet.

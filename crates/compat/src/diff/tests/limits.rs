@@ -1,0 +1,49 @@
+//! Schemas on which naive work would never end.
+
+use serde_json::Map;
+
+use super::*;
+
+/// Definitions that each refer to the next, and a last one of some type.
+fn chain(length: usize, link: impl Fn(Value) -> Value, last: &str) -> Value {
+    let next = |index: usize| json!({"$ref": format!("#/$defs/{}", index + 1)});
+    let mut definitions = Map::from_iter((0..length).map(|i| (i.to_string(), link(next(i)))));
+    definitions.insert(length.to_string(), json!({"type": last}));
+    json!({"$ref": "#/$defs/0", "$defs": definitions})
+}
+
+fn verdicts(length: usize, link: impl Fn(Value) -> Value) -> [Verdict; 2] {
+    let (old, new) = (chain(length, &link, "integer"), chain(length, &link, "number"));
+    [Request, Response].map(|direction| compare(&old, &new, direction, true).verdict)
+}
+
+#[test]
+fn shared_definitions_are_compared_once() {
+    let fork = |next| json!({"type": "object", "properties": {"left": next, "right": next}});
+    assert_eq!(verdicts(40, fork), [Compatible, Breaking]);
+}
+
+#[test]
+fn a_break_too_deep_to_reach_never_passes() {
+    assert_ne!(verdicts(2_000, |next| json!({"items": next}))[1], Compatible);
+    assert_ne!(verdicts(2_000, |next| json!({"allOf": [next]}))[1], Compatible);
+}
+
+#[test]
+fn recursion_is_followed() {
+    let tree = |leaf: &str| json!({"properties": {"children": {"items": {"$ref": "#"}}, "size": {"type": leaf}}});
+    let verdicts =
+        [Request, Response].map(|to| compare(&tree("integer"), &tree("number"), to, true).verdict);
+    assert_eq!(verdicts, [Compatible, Breaking]);
+}
+
+#[test]
+fn unions_do_not_multiply() {
+    let of = |kind: &str| {
+        let either = |i| json!({"anyOf": [{"required": [format!("a{i}")]}, {"required": [format!("b{i}")]}]});
+        json!({"type": "object", "allOf": Value::from_iter((0..24).map(either)), "properties": {"n": {"type": kind}}})
+    };
+    let verdicts =
+        [Request, Response].map(|to| compare(&of("integer"), &of("number"), to, true).verdict);
+    assert_eq!(verdicts, [Compatible, Breaking]);
+}

@@ -1,0 +1,118 @@
+//! Whether all that the provider may send meets a fixture's schema.
+
+use std::{collections::HashMap, ptr};
+
+use contract_model::schema::Schemas;
+use serde_json::{Value, json};
+
+use super::reliance::Reliance;
+use crate::{
+    bundle::bundle,
+    diff::compare::{Comparison, Gap, Step},
+    generate::{Draw, Style},
+    openapi::{Problem, Rule},
+    shape::{Catalog, Kind, Shape},
+    usage::field::{self, fields_of_schema},
+};
+
+const PLACE: &str = "response.body";
+const MAX_GAPS: usize = 2_000;
+/// What a provider's state settles, as it does the example in a pact, or its document leaves out.
+const TOLERATED: [&str; 5] = ["const", "minItems", "minLength", "pattern", "format"];
+
+/// The answers so far, since many interactions share their schemas.
+#[derive(Default)]
+pub struct Promises(HashMap<(*const Value, Value), Vec<Problem>>);
+
+impl Promises {
+    pub fn check(
+        &mut self,
+        catalog: &Catalog,
+        promised: &Value,
+        expected: &Value,
+        registry: &Schemas,
+    ) -> Vec<Problem> {
+        let known = self.0.entry((ptr::from_ref(promised), expected.clone()));
+        known
+            .or_insert_with(|| compare(&Shape::new(catalog, [promised]), expected, registry))
+            .clone()
+    }
+}
+
+fn compare(provider: &Shape, expected: &Value, registry: &Schemas) -> Vec<Problem> {
+    let (expected, catalog) = match bundle(expected, registry) {
+        Ok(bundle) => Catalog::split(bundle),
+        Err(fault) => return vec![Rule::Uncheckable.at("response.schema", fault.to_string())],
+    };
+    let gaps = Comparison::new(&catalog, false, MAX_GAPS).compare(provider, &expected);
+    let mut problems = Vec::from_iter(gaps.iter().filter_map(|gap| judge(gap, &catalog)));
+    if gaps.len() >= MAX_GAPS {
+        problems.push(Rule::Uncheckable.at(PLACE, "the schemas differ in too many places"));
+    }
+    for field in fields_of_schema(&catalog, &expected) {
+        let promised = field.0.iter().fold(provider.clone(), |shape, step| match step {
+            field::Step::Member(name) => shape.member(name),
+            _ => shape.item(0),
+        });
+        if promised.is_marked("writeOnly") {
+            problems.push(Rule::FieldUndeclared.at(field.under(PLACE), Reliance::WRITE_ONLY));
+        }
+    }
+    problems
+}
+
+fn judge(gap: &Gap, expected: &Catalog) -> Option<Problem> {
+    let (place, provider) = (gap.path(PLACE), &*gap.writer);
+    if let ("required", Some(name)) = (gap.keyword, gap.demand["required"][0].as_str()) {
+        let is_declared =
+            provider.parts.iter().any(|part| !provider.catalog.named(part, name).is_empty());
+        let member = provider.member(name);
+        return Some(match () {
+            _ if member.kinds().is_empty()
+                || (member.parts.is_empty() && !provider.properties().is_empty()) =>
+            {
+                Rule::FieldUndeclared.at(place, "the provider declares no such field")
+            }
+            _ if is_declared => Rule::FieldOptional.at(place, Reliance::OPTIONAL),
+            _ => Rule::FieldFreeForm.at(place, Reliance::FREE_FORM),
+        });
+    }
+    // The provider is taken to send only the fields that it declares.
+    if matches!(gap.way.first(), Some((_, Step::Undeclared(_)))) && provider.parts.is_empty() {
+        return None;
+    }
+    let non_null = json!({"type": ["string", "number", "boolean", "object", "array"]});
+    if provider.allows(Kind::Null) && is_sometimes_not_null(gap) {
+        let rest = provider.clone().and(&non_null);
+        if Comparison::new(expected, false, 1).compare(&rest, &gap.demand).is_empty() {
+            return Some(Rule::FieldNullable.at(place, Reliance::NULLABLE));
+        }
+    }
+    let change = gap.change("the provider's schema", "the consumer's schema");
+    let is_single =
+        gap.keyword == "enum" && gap.demand["enum"].as_array().is_some_and(|all| all.len() == 1);
+    let is_untyped = gap.keyword == "type" && provider.keyword("type").next().is_none();
+    if TOLERATED.contains(&gap.keyword) || is_single || is_untyped {
+        let both = provider.clone().and(&gap.demand);
+        let suggested = Kind::ALL
+            .into_iter()
+            .find(|kind| provider.parts.iter().any(|it| kind.is_suggested_by(it)));
+        let both =
+            suggested.filter(|_| is_untyped).map(Kind::schema).into_iter().fold(both, Shape::and);
+        if Draw::new(0).value(&both, Style::Smallest, 0).is_some() {
+            return Some(Rule::ExpectationNarrower.at(place, change));
+        }
+    }
+    Some(match gap.example(expected) {
+        Some(_) => Rule::ResponseBodyInvalid.at(place, change),
+        None => {
+            Rule::Uncheckable.at(place, gap.doubt("the provider's schema", "the consumer's schema"))
+        }
+    })
+}
+
+/// A gap may be about just the `null` branch of a union whose other branches fit.
+fn is_sometimes_not_null(gap: &Gap) -> bool {
+    gap.writer.kinds().len() > 1
+        || gap.writer.keyword("anyOf").chain(gap.writer.keyword("oneOf")).next().is_some()
+}

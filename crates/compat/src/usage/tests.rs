@@ -1,0 +1,90 @@
+use contract_model::{fixture::FixtureSet, pact::Pact};
+use itertools::Itertools;
+use serde_json::json;
+
+use super::*;
+
+const SHOP: &str = r##"
+swagger: "2.0"
+paths:
+  /carts/{id}:
+    get: {responses: {200: {schema: {$ref: "#/definitions/Cart"}}}}
+    delete: {responses: {204: {}}}
+definitions:
+  Cart:
+    properties:
+      lines: {items: {properties: {sku: {}, price: {}}}}
+      stock: {additionalProperties: {type: integer}}
+      parent: {$ref: "#/definitions/Cart"}
+"##;
+
+fn report(document: Option<&str>, more: &str) -> String {
+    let interaction = json!({"request": {"path": "/carts/7"}, "response": {"body": {"lines": [{"sku": "a"}], "stock": {"a": 1}}}});
+    let pact = json!({"consumer": {"name": "web"}, "provider": {"name": "shop"}, "interactions": [interaction]}).to_string();
+    let pact = Pact::parse(&pact).unwrap();
+    let set = format!(
+        "consumer: ios\nprovider: shop\ninteractions:\n- {{description: a cart, {more}
+          request: {{path: /carts/8}}, response: {{status: 200, schema: {{required: [lines]}}}}}}"
+    );
+    let fixtures = FixtureSet::parse(&set).unwrap().pin(&Default::default()).unwrap();
+    let contracts =
+        [("web", "1", Contract::Pact(&pact)), ("ios", "2", Contract::Fixtures(&fixtures))];
+    let usage = usage(contracts, document.map(|text| Document::parse(text).unwrap()).as_ref());
+    let users = |all: &BTreeSet<ConsumerVersion>| {
+        all.iter().map(|it| format!(" {}@{}", it.consumer, it.version)).join("")
+    };
+    let mut lines = Vec::new();
+    for operation in &usage.operations {
+        lines.push(format!(
+            "{} {}{}",
+            operation.method,
+            operation.path,
+            users(&operation.consumers)
+        ));
+        lines.extend(
+            operation
+                .fields
+                .iter()
+                .map(|it| format!("- {}{}", it.field.field, users(&it.consumers))),
+        );
+        let unused = operation
+            .unused_fields
+            .iter()
+            .flatten()
+            .filter(|it| !it.field.starts_with("$.parent."));
+        lines.extend(unused.map(|it| format!("- {} unused", it.field)));
+    }
+    lines.join("\n")
+}
+
+#[test]
+fn a_document_groups_paths_and_shows_what_nobody_uses() {
+    insta::assert_snapshot!(report(Some(SHOP), ""), @r"
+    DELETE /carts/{id}
+    GET /carts/{id} ios@2 web@1
+    - $.lines ios@2 web@1
+    - $.lines[*].sku web@1
+    - $.stock web@1
+    - $.stock.* web@1
+    - $.lines[*].price unused
+    - $.parent unused
+    ");
+}
+
+#[test]
+fn without_a_document_paths_stay_as_they_are() {
+    insta::assert_snapshot!(report(None, ""), @r"
+    GET /carts/7 web@1
+    - $.lines web@1
+    - $.lines[*].sku web@1
+    - $.stock web@1
+    - $.stock.a web@1
+    GET /carts/8 ios@2
+    - $.lines ios@2
+    ");
+}
+
+#[test]
+fn no_field_is_called_unused_where_a_formula_may_read_it() {
+    assert!(!report(Some(SHOP), "ensures: response_body(this).parent == null,").contains("unused"));
+}
