@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use contract_compat::{Diff, DiffOptions, Direction, Verdict, diff};
 use contract_model::{
     Fault,
+    fixture::parse_document,
     json::syntax_fault,
     schema::{SchemaName, Schemas},
     text::did_you_mean,
@@ -70,6 +71,15 @@ fn load(argument: &str, registry: Option<&Schemas>) -> Result<Value> {
     let path = Path::new(argument);
     match argument.parse() {
         Ok(name) if !path.exists() => look_up(&name, registry),
+        _ if path
+            .extension()
+            .is_some_and(|it| ["yaml", "yml"].iter().any(|yaml| it.eq_ignore_ascii_case(yaml))) =>
+        {
+            let named = |faults: Vec<Fault>| {
+                Vec::from_iter(faults.into_iter().map(|it| it.in_file(argument)))
+            };
+            Ok(parse_document(&files::read(path)?).map_err(named)?)
+        }
         _ => Ok(serde_json::from_str(&files::read(path)?)
             .map_err(|error| syntax_fault(&error).in_file(argument))?),
     }

@@ -66,7 +66,8 @@ impl<'a> Search<'a> {
     /// The first witness among the attempts, or a later one if that relies on no format.
     fn search(
         &mut self,
-        attempts: u64, is_about_format: bool,
+        attempts: u64,
+        is_about_format: bool,
         make: impl Fn(&mut Draw, Style, u64) -> Option<Value>,
     ) -> Option<Value> {
         let mut second_best = None;

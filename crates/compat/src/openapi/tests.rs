@@ -234,7 +234,7 @@ fn a_fixtures_schema_must_take_all_that_the_provider_may_send() {
 
 #[test]
 fn what_only_a_run_can_check_stays_unknown() {
-    let formula = json!({"response": {"status": 200}, "ensures": "response_code(this) == 200"});
+    let formula = json!({"response": {"status": 200}, "ensures": ["response_code(this) == 200"]});
     assert_eq!(fixture(formula), "Unknown, needs-live-run ensures");
     assert_eq!(
         fixture(json!({"response": {"status": 200}, "variants": [{"name": "a"}]})),

@@ -86,5 +86,7 @@ fn without_a_document_paths_stay_as_they_are() {
 
 #[test]
 fn no_field_is_called_unused_where_a_formula_may_read_it() {
-    assert!(!report(Some(SHOP), "ensures: response_body(this).parent == null,").contains("unused"));
+    assert!(
+        !report(Some(SHOP), "ensures: [response_body(this).parent == null],").contains("unused")
+    );
 }

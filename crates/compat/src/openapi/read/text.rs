@@ -31,17 +31,20 @@ pub fn parse(text: &str) -> Result<Value, Fault> {
                 max_events: 2 * MAX_YAML_NODES,
             },
         };
-    serde_saphyr::from_str_with_options(&with_long_integers_as_floats(text), options).map_err(|error| {
-        let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        let (cause, place) = message.split_once(" at line ").unwrap_or((&message, ""));
-        let place = if place.is_empty() { String::new() } else { format!("line {place}") };
-        Fault::new(place, format!("this is not valid YAML: {cause}"))
-    })
+    serde_saphyr::from_str_with_options(&with_long_integers_as_floats(text), options).map_err(
+        |error| {
+            let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            let (cause, place) = message.split_once(" at line ").unwrap_or((&message, ""));
+            let place = if place.is_empty() { String::new() } else { format!("line {place}") };
+            Fault::new(place, format!("this is not valid YAML: {cause}"))
+        },
+    )
 }
 
 /// JavaScript writes the least 64-bit integer as `-9223372036854776000`, which is none.
 fn with_long_integers_as_floats(yaml: &str) -> Cow<'_, str> {
-    static LONG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(: +)(-?[0-9]{19,})([\s,}]|$)").expect("it is valid"));
+    static LONG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(: +)(-?[0-9]{19,})([\s,}]|$)").expect("it is valid"));
     LONG.replace_all(yaml, |found: &Captures| {
         let fits = found[2].parse::<i64>().is_ok() || found[2].parse::<u64>().is_ok();
         format!("{}{}{}{}", &found[1], &found[2], if fits { "" } else { ".0" }, &found[3])
