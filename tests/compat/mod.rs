@@ -1,1 +1,3 @@
 //! `schema diff`, and verification against OpenAPI documents.
+
+mod diff;

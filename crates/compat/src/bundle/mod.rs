@@ -9,7 +9,7 @@ mod upgrade;
 
 use std::{
     collections::{BTreeMap, HashMap},
-    ptr,
+    iter, ptr,
 };
 
 use contract_model::{Fault, schema::Schemas};
@@ -22,6 +22,8 @@ use crate::shape::members;
 
 /// How many distinct schemas the references of one schema may lead to.
 const MAX_DEFINITIONS: usize = 100_000;
+/// The time to compile a chain of references grows with the square of its length.
+const MAX_HOPS: usize = 500;
 const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
 pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
@@ -29,6 +31,16 @@ pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
     dialect.check(schema)?;
     let mut bundler = Bundler::new(schema, dialect, registry);
     let mut root = bundler.add(schema)?;
+    let definitions = &bundler.definitions;
+    let next =
+        |schema: &&Value| definitions.get(schema["$ref"].as_str()?.strip_prefix("#/$defs/")?);
+    if definitions.len() > MAX_HOPS
+        && definitions
+            .values()
+            .any(|start| iter::successors(Some(start), next).nth(MAX_HOPS).is_some())
+    {
+        return Err(Fault::new("", format!("a `$ref` leads through more than {MAX_HOPS} others")));
+    }
     if !bundler.definitions.is_empty() {
         root["$defs"] = bundler.definitions.into();
     }

@@ -3,20 +3,25 @@
 //! This excuses a property that the reader names and the writer does not. It does not excuse an
 //! open writer from a reader that forbids or constrains undeclared properties.
 
+use std::{collections::HashSet, ptr};
+
 use serde_json::Value;
 
 use super::Side;
-use crate::shape::{Catalog, Kind, Shape, constrains, item, members, strings};
+use crate::shape::{Catalog, Kind, Shape, constrains, item, items, members, strings};
 
-/// All the schemas that may declare members of one object.
+/// What the schemas that may describe one object declare of its members.
 pub struct Declared<'a> {
     catalog: &'a Catalog,
     schemas: Vec<&'a Value>,
+    /// The names that are mentioned without a schema of their own.
+    mentioned: HashSet<&'a str>,
+    is_free_form: bool,
 }
 
 impl<'a> Declared<'a> {
     fn new(catalog: &'a Catalog, schemas: impl IntoIterator<Item = &'a Value>) -> Self {
-        Self { catalog, schemas: catalog.possible(schemas) }
+        Self::of_all(catalog, catalog.possible(schemas))
     }
 
     /// Leaves out the alternatives that the shape has passed over.
@@ -24,31 +29,34 @@ impl<'a> Declared<'a> {
         let open = shape.unions.iter().flat_map(|union| union.branches);
         let conditional = ["if", "then", "else"].into_iter().flat_map(|k| shape.keyword(k));
         let dependent = shape.keyword("dependentSchemas").flat_map(members).map(|(_, s)| s);
-        let mut declared = Self::new(shape.catalog, open.chain(conditional).chain(dependent));
+        let mut schemas = shape.catalog.possible(open.chain(conditional).chain(dependent));
         // Splitting a value by its type declares nothing.
-        let written =
-            shape.parts.iter().filter(|part| !std::ptr::eq(**part, Kind::Object.schema()));
-        declared.schemas.extend(written);
-        declared
+        schemas.extend(shape.parts.iter().filter(|part| !ptr::eq(**part, Kind::Object.schema())));
+        Self::of_all(shape.catalog, schemas)
+    }
+
+    fn of_all(catalog: &'a Catalog, schemas: Vec<&'a Value>) -> Self {
+        let mut mentioned = HashSet::new();
+        for schema in &schemas {
+            mentioned.extend(strings(&schema["required"]));
+            for (name, needed) in
+                members(&schema["dependentRequired"]).chain(members(&schema["dependentSchemas"]))
+            {
+                mentioned.extend(strings(needed).chain([name.as_str()]));
+            }
+        }
+        let is_object = |s: &&Value| Kind::Object.is_named_by(s) || s.get("properties").is_some();
+        let is_listed =
+            |s: &Value| s["const"].is_object() || items(&s["enum"]).any(Value::is_object);
+        let is_free_form =
+            !schemas.iter().any(is_object) || schemas.iter().any(|it| is_listed(it) || is_map(it));
+        Self { catalog, schemas, mentioned, is_free_form }
     }
 
     pub fn may_send(&self, name: &str) -> bool {
-        let is_object = |s: &&Value| Kind::Object.is_named_by(s) || s.get("properties").is_some();
-        let is_listed = |s: &&Value| s.get("const").or(s.get("enum")).is_some();
-        !self.schemas.iter().any(is_object)
-            || self.schemas.iter().any(|schema| is_listed(schema) || is_map(schema))
-            || self.names(name)
-    }
-
-    fn names(&self, name: &str) -> bool {
-        self.schemas.iter().any(|schema| {
-            let dependents = members(&schema["dependentRequired"]).flat_map(|(_, n)| strings(n));
-            !self.catalog.named(schema, name).is_empty()
-                || ["dependentRequired", "dependentSchemas"]
-                    .iter()
-                    .any(|k| schema[k].get(name).is_some())
-                || strings(&schema["required"]).chain(dependents).any(|required| required == name)
-        })
+        self.is_free_form
+            || self.mentioned.contains(name)
+            || self.schemas.iter().any(|schema| !self.catalog.named(schema, name).is_empty())
     }
 
     fn inner(&self, of: impl Fn(&'a Value) -> Vec<&'a Value>) -> Self {

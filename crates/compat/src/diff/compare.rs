@@ -1,52 +1,42 @@
-//! Proves, keyword by keyword, that a reader's schema accepts every value of a writer's shape.
+//! Proves that a reader's schema accepts every value of a writer's shape.
+//!
+//! The walk is breadth first, so that definitions which all refer to one another take no more stack
+//! than flat ones, and each gap is reached by a short way.
 
-use std::{collections::HashMap, ptr, rc::Rc};
+use std::{
+    collections::{HashMap, VecDeque},
+    iter, ptr,
+    rc::Rc,
+};
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
-    algebra::{Algebra, Remainder},
+    algebra::Algebra,
+    gap::{Gap, Gaps, Step},
+    glance::Glance,
     same::Sameness,
 };
-use crate::{
-    bundle::keywords::ASSERTIONS,
-    shape::{Catalog, Kind, Shape, Union, assertions, items, members, only, strings},
-};
+use crate::shape::{Catalog, Shape};
 
 const MAX_STEPS: usize = 1_000_000;
-/// How deep the walk goes, counting members, items, references and alternatives.
+/// How deep references and alternatives may nest on one value.
 const MAX_NESTING: usize = 160;
+/// How many levels of members and items decide between alternatives. Deeper ones must then fit.
+const LOOKAHEAD: usize = 5;
+/// How many of a writer's schemas are tried for being the very same as the reader's.
+const MAX_TWINS: usize = 32;
 
-/// Keywords that are not taken apart, in the groups in which they act.
-const WHOLES: [&[&str]; 3] =
-    [&["not"], &["contains", "minContains", "maxContains"], &["dependentSchemas"]];
-
-/// A place at which containment was not proved.
-#[derive(Clone)]
-pub struct Gap<'a> {
-    /// The way there, innermost first, with the writer's shape at each step.
-    pub way: Vec<(Rc<Shape<'a>>, Step)>,
-    pub writer: Rc<Shape<'a>>,
-    /// The reader's keyword, or `false`.
-    pub keyword: &'a str,
-    /// A schema with only what the reader demands there.
-    pub demand: Rc<Value>,
-    pub remainder: Rc<Remainder>,
-}
-
-#[derive(Clone)]
-pub enum Step {
-    Member(String),
-    /// The name of any member.
-    Name,
-    /// A member that neither side names, and the pattern that its name must match.
-    Undeclared(Option<String>),
-    Item(usize),
-}
-
-pub type Gaps<'a> = Vec<Gap<'a>>;
+/// The writer's schemas and open unions, and the reader's schema.
 type Key = (Vec<*const Value>, usize, *const Value);
+
+/// A member or an item that was stepped into.
+struct Visit<'a> {
+    from: Option<usize>,
+    outer: Rc<Shape<'a>>,
+    step: Step,
+}
 
 pub struct Comparison<'a> {
     /// The reader's definitions.
@@ -56,32 +46,66 @@ pub struct Comparison<'a> {
     pub max_gaps: usize,
     pub algebra: Algebra,
     pub same: Sameness,
+    /// The branches of the reader's unions.
+    pub glances: HashMap<*const Value, Vec<Glance<'a>>>,
     pub steps: usize,
-    /// How many members and items deep the walk is.
-    pub depth: usize,
+    visits: Vec<Visit<'a>>,
+    current: Option<usize>,
+    /// What must still be proved for the proofs so far to stand.
+    owed: VecDeque<(usize, Shape<'a>, &'a Value)>,
+    /// Whether a failure would only rule out one alternative.
+    is_trial: bool,
+    /// How many members and items deep the trial is.
+    depth: usize,
     nesting: usize,
     /// Pairs that are proved, or, with their depth, are being proved.
     trusted: IndexMap<Key, Option<usize>>,
-    failed: HashMap<Key, Gaps<'a>>,
+    failed: HashMap<(Key, bool), Gaps<'a>>,
+}
+
+/// The places at which the reader may reject a value of the writer's. None is a proof.
+pub fn gaps<'a>(
+    writer: &Shape<'a>,
+    (reader, catalog): (&'a Value, &'a Catalog),
+    strict: bool,
+    max_gaps: usize,
+) -> Gaps<'a> {
+    let (algebra, same, glances, visits, owed, trusted, failed) = Default::default();
+    let (steps, depth, nesting, current, is_trial) = Default::default();
+    let mut walk = Comparison {
+        catalog,
+        strict,
+        max_gaps,
+        algebra,
+        same,
+        glances,
+        steps,
+        visits,
+        current,
+        owed,
+        is_trial,
+        depth,
+        nesting,
+        trusted,
+        failed,
+    };
+    let mut gaps = walk.compare(writer, reader);
+    while gaps.len() < max_gaps
+        && let Some((visit, writer, reader)) = walk.owed.pop_front()
+    {
+        walk.current = Some(visit);
+        for mut gap in walk.compare(&writer, reader) {
+            let way =
+                iter::successors(Some(&walk.visits[visit]), |it| Some(&walk.visits[it.from?]));
+            gap.way.extend(way.map(|visit| (visit.outer.clone(), visit.step.clone())));
+            gaps.push(gap);
+        }
+    }
+    gaps.truncate(max_gaps);
+    gaps
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(catalog: &'a Catalog, strict: bool, max_gaps: usize) -> Self {
-        let (algebra, same, trusted, failed) = Default::default();
-        Self {
-            catalog,
-            strict,
-            max_gaps,
-            algebra,
-            same,
-            steps: 0,
-            depth: 0,
-            nesting: 0,
-            trusted,
-            failed,
-        }
-    }
-
     pub fn is_spent(&self) -> bool {
         self.steps > MAX_STEPS
     }
@@ -89,24 +113,24 @@ impl<'a> Comparison<'a> {
     pub fn compare(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
         self.steps += 1 + writer.parts.len() / 4;
         let catalogs = [writer.catalog, self.catalog];
-        if *reader == true
-            || writer.kinds().is_empty()
-            || writer.parts.iter().any(|part| self.same.holds(catalogs, (part, reader)))
-        {
+        let mut twins = writer.parts.iter().take(MAX_TWINS);
+        if *reader == true || twins.any(|part| self.same.holds(catalogs, (part, reader))) {
             return Vec::new();
         }
         let parts = writer.parts.iter().map(|part| ptr::from_ref(*part)).collect();
-        let key = (parts, writer.unions.len(), ptr::from_ref(reader));
-        let gave_up = || vec![Gap::new(writer, "limit", Value::Bool(true), Remainder::Unknown)];
-        match (self.trusted.get(&key), self.failed.get(&key)) {
+        let key = ((parts, writer.unions.len(), ptr::from_ref(reader)), self.is_trial);
+        match (self.trusted.get(&key.0), self.failed.get(&key)) {
             // Induction on the depth of the value needs a step down.
-            (Some(Some(depth)), _) if *depth == self.depth => return gave_up(),
+            (Some(Some(depth)), _) if *depth == self.depth => return vec![Gap::at_limit(writer)],
             (Some(_), _) => return Vec::new(),
             (_, Some(gaps)) => return gaps.clone(),
-            _ if self.is_spent() || self.nesting == MAX_NESTING => return gave_up(),
+            _ if self.is_spent() || self.nesting == MAX_NESTING => {
+                return vec![Gap::at_limit(writer)];
+            }
             _ => {}
         }
-        let (position, _) = self.trusted.insert_full(key.clone(), Some(self.depth));
+        let (position, _) = self.trusted.insert_full(key.0.clone(), Some(self.depth));
+        let owed = self.owed.len();
         self.nesting += 1;
         let mut gaps = self.by_cases(writer, reader);
         self.nesting -= 1;
@@ -117,104 +141,41 @@ impl<'a> Comparison<'a> {
             // What was proved since may have leaned on this pair.
             self.trusted.truncate(position);
             self.failed.insert(key, gaps.clone());
+            if self.is_trial {
+                self.owed.truncate(owed);
+            }
         }
         gaps
     }
 
-    pub fn by_keywords(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
-        if *reader == false {
-            return Vec::from_iter(self.assertion(writer, "false", false.into()));
-        }
-        let is_accepted =
-            |value| !self.catalog.is_overworked() && self.catalog.accepts(reader, value);
-        if writer.values().is_some_and(|values| values.iter().all(is_accepted)) {
+    /// Compares with a schema that need not fit, since there are other ways to a proof.
+    pub fn trial(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+        let was_trial = std::mem::replace(&mut self.is_trial, true);
+        let gaps = self.compare(writer, reader);
+        self.is_trial = was_trial;
+        gaps
+    }
+
+    pub fn descend(
+        &mut self,
+        outer: &Rc<Shape<'a>>,
+        step: Step,
+        writer: Shape<'a>,
+        reader: &'a Value,
+    ) -> Gaps<'a> {
+        let visit = self.visits.len();
+        self.visits.push(Visit { from: self.current, outer: outer.clone(), step: step.clone() });
+        self.steps += 1;
+        if !self.is_trial || self.depth == LOOKAHEAD {
+            self.owed.push_back((visit, writer, reader));
             return Vec::new();
         }
-        let mut gaps = self.assertions(writer, reader);
-        for inner in self.catalog.target(reader).into_iter().chain(items(&reader["allOf"])) {
-            gaps.extend(self.compare(writer, inner));
-        }
-        if writer.allows(Kind::Object) {
-            gaps.extend(self.objects(writer, reader));
-        }
-        if writer.allows(Kind::Array) {
-            gaps.extend(self.arrays(writer, reader));
-        }
-        for union in Union::all_in(reader) {
-            gaps.extend(self.union(writer, reader, union));
-        }
-        gaps.extend(self.condition(writer, reader));
-        let catalogs = [writer.catalog, self.catalog];
-        let is_foreign = self.catalog.target(reader).is_none();
-        for group in WHOLES.into_iter().chain(is_foreign.then_some(&["$ref"][..])) {
-            let mut is_alike =
-                |part| group.iter().all(|k| self.same.holds_for(catalogs, (part, reader), k));
-            if reader.get(group[0]).is_some() && !writer.parts.iter().any(|part| is_alike(*part)) {
-                gaps.extend(self.whole(writer, group[0], only(reader, group)));
-            }
-        }
-        // What these two apply to depends on every other keyword.
-        for (keyword, kind) in
-            [("unevaluatedProperties", Kind::Object), ("unevaluatedItems", Kind::Array)]
-        {
-            if reader.get(keyword).is_some_and(|rest| *rest != true) && writer.allows(kind) {
-                gaps.extend(self.whole(writer, keyword, reader.clone()));
-            }
-        }
+        let from = self.current.replace(visit);
+        self.depth += 1;
+        let mut gaps = self.compare(&writer, reader);
+        self.depth -= 1;
+        self.current = from;
+        gaps.iter_mut().for_each(|gap| gap.way.push((outer.clone(), step.clone())));
         gaps
-    }
-
-    fn assertions(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
-        let mut gaps = Vec::new();
-        for (keyword, value) in members(reader).filter(|(k, _)| ASSERTIONS.contains(&k.as_str())) {
-            if keyword == "required" {
-                let promised = writer.required();
-                for name in
-                    strings(value).filter(|name| !promised.contains(name)).take(self.max_gaps)
-                {
-                    gaps.extend(self.assertion(writer, keyword, json!({"required": [name]})));
-                }
-            } else if !writer.keyword(keyword).any(|promised| promised == value) {
-                gaps.extend(self.assertion(writer, keyword, json!({keyword: value})));
-            }
-        }
-        gaps
-    }
-
-    fn assertion(
-        &mut self,
-        writer: &Shape<'a>,
-        keyword: &'a str,
-        demand: Value,
-    ) -> Option<Gap<'a>> {
-        self.steps += 20;
-        let promises = writer.parts.iter().map(|part| assertions(part)).chain([true.into()]);
-        let remainder =
-            self.algebra.subtract(&json!({"allOf": Value::from_iter(promises)}), &demand);
-        (remainder != Remainder::Nothing).then(|| Gap::new(writer, keyword, demand, remainder))
-    }
-
-    /// Leaves the demand, with all that both sides refer to, to the algebra.
-    pub fn whole(
-        &mut self,
-        writer: &Shape<'a>,
-        keyword: &'a str,
-        demand: Value,
-    ) -> Option<Gap<'a>> {
-        let remainder = if self.algebra.is_spent() {
-            Remainder::Unknown
-        } else {
-            let promises = writer.parts.iter().map(|part| (*part).clone()).chain([true.into()]);
-            let all = writer.catalog.extract(&json!({"allOf": Value::from_iter(promises)}));
-            self.algebra.subtract_whole(all, self.catalog.extract(&demand))
-        };
-        (remainder != Remainder::Nothing).then(|| Gap::new(writer, keyword, demand, remainder))
-    }
-}
-
-impl<'a> Gap<'a> {
-    pub fn new(writer: &Shape<'a>, keyword: &'a str, demand: Value, remainder: Remainder) -> Self {
-        let (writer, demand, remainder) = (writer.clone().into(), demand.into(), remainder.into());
-        Self { way: Vec::new(), writer, keyword, demand, remainder }
     }
 }

@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::{
     assumption,
-    compare::{Comparison, Gaps, Step},
+    compare::Comparison,
+    gap::{Gaps, Step},
 };
 use crate::shape::{Kind, Shape, constrains, item, items, members};
 
 impl<'a> Comparison<'a> {
-    pub fn objects(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+    pub fn objects(&mut self, writer: &Rc<Shape<'a>>, reader: &'a Value) -> Gaps<'a> {
         let patterns = Vec::from_iter(members(&reader["patternProperties"]));
         let rest = reader.get("additionalProperties").filter(|rest| constrains(rest));
         let mut names = Vec::from_iter(members(&reader["properties"]).map(|(name, _)| &**name));
@@ -24,7 +25,7 @@ impl<'a> Comparison<'a> {
             if gaps.len() < self.max_gaps && (self.strict || declared.may_send(name)) {
                 for demand in self.catalog.member(reader, name) {
                     let step = Step::Member(name.to_owned());
-                    gaps.extend(self.descend(writer, step, &writer.member(name), demand));
+                    gaps.extend(self.descend(writer, step, writer.member(name), demand));
                 }
             }
         }
@@ -41,7 +42,7 @@ impl<'a> Comparison<'a> {
             };
             for (_, member) in cases {
                 let step = Step::Undeclared(Some((*pattern).clone()));
-                gaps.extend(self.descend(writer, step, &member, demand));
+                gaps.extend(self.descend(writer, step, member, demand));
             }
         }
         for (pattern, member) in undeclared(writer) {
@@ -51,7 +52,7 @@ impl<'a> Comparison<'a> {
                 gaps.extend(self.descend(
                     writer,
                     Step::Undeclared(pattern.cloned()),
-                    &member,
+                    member,
                     demand,
                 ));
             }
@@ -59,7 +60,7 @@ impl<'a> Comparison<'a> {
         gaps
     }
 
-    fn names(&mut self, writer: &Shape<'a>, demand: &'a Value) -> Gaps<'a> {
+    fn names(&mut self, writer: &Rc<Shape<'a>>, demand: &'a Value) -> Gaps<'a> {
         let names =
             Shape::new(writer.catalog, writer.keyword("propertyNames")).and(Kind::String.schema());
         let is_closed = undeclared(writer).iter().all(|(_, member)| member.kinds().is_empty());
@@ -67,10 +68,10 @@ impl<'a> Comparison<'a> {
         if is_closed && writer.properties().iter().all(is_accepted) {
             return Vec::new();
         }
-        self.descend(writer, Step::Name, &names, demand)
+        self.descend(writer, Step::Name, names, demand)
     }
 
-    pub fn arrays(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+    pub fn arrays(&mut self, writer: &Rc<Shape<'a>>, reader: &'a Value) -> Gaps<'a> {
         let (_, most) = writer.counts("minItems", "maxItems");
         let distinct = writer.tuple_length().max(items(&reader["prefixItems"]).count()) + 1;
         let mut gaps = Vec::new();
@@ -80,25 +81,8 @@ impl<'a> Comparison<'a> {
                 break;
             }
             if let Some(demand) = item(reader, index) {
-                gaps.extend(self.descend(writer, Step::Item(index), &promised, demand));
+                gaps.extend(self.descend(writer, Step::Item(index), promised, demand));
             }
-        }
-        gaps
-    }
-
-    fn descend(
-        &mut self,
-        outer: &Shape<'a>,
-        step: Step,
-        writer: &Shape<'a>,
-        reader: &'a Value,
-    ) -> Gaps<'a> {
-        self.depth += 1;
-        let mut gaps = self.compare(writer, reader);
-        self.depth -= 1;
-        if !gaps.is_empty() {
-            let outer = Rc::new(outer.clone());
-            gaps.iter_mut().for_each(|gap| gap.way.push((outer.clone(), step.clone())));
         }
         gaps
     }

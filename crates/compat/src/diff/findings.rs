@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Side, compare::Gap};
+use super::{Side, gap::Gap};
 use crate::{
     path,
     validator::{causes, explain},

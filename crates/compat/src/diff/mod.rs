@@ -10,6 +10,9 @@ mod assumption;
 pub(crate) mod compare;
 mod containers;
 mod findings;
+pub(crate) mod gap;
+mod glance;
+mod keywords;
 mod same;
 #[cfg(test)]
 mod tests;
@@ -23,7 +26,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use self::{algebra::Remainder, compare::Comparison, witness::Search};
+use self::{algebra::Remainder, witness::Search};
 use crate::{
     Validator,
     bundle::bundle,
@@ -131,8 +134,8 @@ pub fn diff_across(
 }
 
 fn decide(writer: &Side, reader: &Side, strict: bool) -> (Verdict, Vec<Finding>) {
-    let gaps = Comparison::new(&reader.catalog, strict, MAX_FINDINGS)
-        .compare(&writer.shape(), &reader.root);
+    let demand = (&reader.root, &reader.catalog);
+    let gaps = compare::gaps(&writer.shape(), demand, strict, MAX_FINDINGS);
     if gaps.is_empty() {
         return (Verdict::Compatible, Vec::new());
     }
@@ -142,8 +145,7 @@ fn decide(writer: &Side, reader: &Side, strict: bool) -> (Verdict, Vec<Finding>)
         Some(Finding::of_gap(gap, writer, reader, Some(witness)))
     }));
     if findings.iter().all(|finding| search.relies_on_format(finding)) {
-        let [all, accepted] = [writer, reader].map(|side| side.catalog.extract(&side.root));
-        let remainder = algebra::Algebra::default().subtract_whole(all, accepted);
+        let remainder = algebra::Algebra::default().subtract_whole(&writer.shape(), demand);
         if remainder == Remainder::Nothing && findings.is_empty() {
             return (Verdict::Compatible, findings);
         }

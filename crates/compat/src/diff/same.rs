@@ -9,7 +9,7 @@ use crate::{
     shape::{Catalog, members},
 };
 
-const MAX_STEPS: usize = 5_000_000;
+const MAX_STEPS: usize = 2_000_000;
 
 type Pair<'a> = (&'a Value, &'a Value);
 type Key = (*const Value, *const Value);

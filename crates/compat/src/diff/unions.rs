@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{
-    algebra::Remainder,
     assumption::Declared,
-    compare::{Comparison, Gap, Gaps},
+    compare::Comparison,
+    gap::{Gap, Gaps},
+    glance::Glance,
 };
 use crate::shape::{Kind, Shape, Union, only};
 
@@ -28,9 +29,7 @@ impl<'a> Comparison<'a> {
             match case.unions.first().map(|union| union.branches.len()) {
                 _ if case.kinds().is_empty() || self.contradicts_itself(&case) => {}
                 _ if gaps.len() >= self.max_gaps => break,
-                _ if self.is_spent() => {
-                    gaps.push(Gap::new(&case, "limit", true.into(), Remainder::Unknown))
-                }
+                _ if self.is_spent() => gaps.push(Gap::at_limit(&case)),
                 Some(branches) if count < MAX_CASES || case.unions.len() == 1 => {
                     count += branches;
                     cases.extend((0..branches).rev().map(|branch| case.choose(branch)));
@@ -52,11 +51,13 @@ impl<'a> Comparison<'a> {
             let cases = kinds.into_iter().map(|kind| writer.clone().and(kind.schema()));
             return cases.flat_map(|case| self.union(&case, reader, union)).collect();
         }
-        self.steps += union.branches.len() / 4;
-        let near = Vec::from_iter(union.branches.iter().filter(|b| !self.are_apart(writer, b)));
+        let near = self.near(writer, union.branches);
+        if let [only] = near[..] {
+            return self.compare(writer, only);
+        }
         let mut nearest: Option<Gaps> = None;
         for (index, branch) in near.iter().enumerate() {
-            let gaps = self.compare(writer, branch);
+            let gaps = self.trial(writer, branch);
             if gaps.is_empty() {
                 let mut others = near[..index].iter().chain(&near[index + 1..]);
                 if !union.is_exclusive || others.all(|other| self.avoids(writer, other)) {
@@ -68,7 +69,7 @@ impl<'a> Comparison<'a> {
         }
         match (self.whole(writer, keyword, only(reader, &[keyword])), nearest) {
             (None, _) => Vec::new(),
-            (Some(_), Some(gaps)) if near.len() == 1 => gaps,
+
             (Some(whole), gaps) => gaps.into_iter().flatten().chain([whole]).collect(),
         }
     }
@@ -83,13 +84,13 @@ impl<'a> Comparison<'a> {
         for (side, known) in [("then", &["if", "then"][..]), ("else", &["else"])] {
             let Some(demand) = reader.get(side) else { continue };
             let is_never_taken = match side {
-                "then" => self.are_apart(writer, condition),
-                _ => self.compare(writer, condition).is_empty(),
+                "then" => self.near(writer, std::slice::from_ref(condition)).is_empty(),
+                _ => self.trial(writer, condition).is_empty(),
             };
             if !is_never_taken {
                 let known =
                     twin.into_iter().flat_map(|twin| known.iter().filter_map(|key| twin.get(key)));
-                gaps.extend(self.compare(&known.fold(writer.clone(), Shape::and), demand));
+                gaps.extend(self.trial(&known.fold(writer.clone(), Shape::and), demand));
             }
         }
         if gaps.is_empty() {
@@ -106,13 +107,20 @@ impl<'a> Comparison<'a> {
         pairs.any(|pair| self.same.holds([writer.catalog; 2], pair))
     }
 
-    /// Whether types or tags show at a glance that no value of the writer's fits the branch.
-    fn are_apart(&self, writer: &Shape<'a>, branch: &'a Value) -> bool {
-        let branch = Shape::new(self.catalog, [branch]);
-        let has_other_tag = |name| differ(&writer.member(name), &branch.member(name));
-        differ(writer, &branch)
-            || (writer.kinds() == [Kind::Object]
-                && writer.required().into_iter().any(has_other_tag))
+    /// The branches that types and tags do not rule out.
+    fn near(&mut self, writer: &Shape<'a>, branches: &'a [Value]) -> Vec<&'a Value> {
+        self.steps += branches.len() / 16;
+        let glance = |branch| Glance::of_reader(&Shape::new(self.catalog, [branch]));
+        let glances = self
+            .glances
+            .entry(branches.as_ptr())
+            .or_insert_with(|| branches.iter().map(glance).collect());
+        let writer = Glance::of_writer(writer);
+        let paired = branches.iter().zip(glances.iter());
+        paired
+            .filter(|(_, glance)| !writer.is_apart_from(glance))
+            .map(|(branch, _)| branch)
+            .collect()
     }
 
     /// Whether no value of the writer's fits the branch.
@@ -126,13 +134,4 @@ impl<'a> Comparison<'a> {
             || writer.excluded().any(|excluded| self.same.holds(catalogs, (excluded, branch)))
             || self.whole(writer, "oneOf", json!({"not": branch})).is_none()
     }
-}
-
-fn differ(a: &Shape, b: &Shape) -> bool {
-    // Only strings are compared, since `1` and `1.0` are one number.
-    let may_be_in = |value: &Value, others: &[Value]| !value.is_string() || others.contains(value);
-    !a.kinds().into_iter().any(|kind| b.allows(kind))
-        || a.values()
-            .zip(b.values())
-            .is_some_and(|(a, b)| !a.iter().any(|value| may_be_in(value, b)))
 }

@@ -2,14 +2,14 @@
 
 use std::cell::OnceCell;
 
-use contract_model::schema::Schemas;
+use contract_model::{json::MAX_DEPTH, schema::Schemas};
 use serde_json::{Value, json};
 
 use super::{
     Finding, Side,
     algebra::Remainder,
     assumption,
-    compare::{Gap, Step},
+    gap::{Gap, Step},
 };
 use crate::{
     Validator,
@@ -39,6 +39,9 @@ impl<'a> Search<'a> {
 
     /// A witness that goes wrong at the gap.
     pub fn through(&mut self, gap: &Gap) -> Option<Value> {
+        if gap.way.len() >= MAX_DEPTH {
+            return None;
+        }
         let (remainder, reader) = (read(&gap.remainder), self.reader);
         self.search(ATTEMPTS_PER_GAP, gap.keyword == "format", |draw, style, attempt| {
             let value = gap.attempt(remainder.as_ref(), &reader.catalog, draw, attempt)?;

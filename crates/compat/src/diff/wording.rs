@@ -1,9 +1,11 @@
 //! A gap's place and cause, in plain words.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::compare::{Gap, Step};
+use super::gap::{Gap, Step};
 use crate::{bundle::keywords::ASSERTIONS, path, shape::items};
 
 /// How many values a message lists.
@@ -69,6 +71,7 @@ impl Gap<'_> {
                     if keyword == "enum" { items(demanded).collect() } else { vec![demanded] };
                 match self.writer.values() {
                     Some(values) => {
+                        let accepted = HashSet::<&Value>::from_iter(accepted);
                         let extra = listed(values.iter().filter(|value| !accepted.contains(value)));
                         format!("{writer} allows {extra}, which {reader} does not")
                     }

@@ -5,6 +5,8 @@ mod numbers;
 mod pattern;
 mod strings;
 
+use std::sync::Arc;
+
 use contract_model::{Fault, schema::Schemas};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::Value;
@@ -12,7 +14,7 @@ use serde_json::Value;
 use crate::{
     Validator,
     bundle::bundle,
-    shape::{Catalog, Kind, Shape, assertions, items, members, only},
+    shape::{Catalog, Kind, Shape, assertions, constrains, items, members, only},
     validator::refusal,
 };
 
@@ -91,7 +93,7 @@ impl Draw {
         // Attempts multiply from level to level, so the deep ones get few.
         let attempts = if depth < MAX_FILLED_DEPTH { 6 } else { 1 } + branches.min(32);
         for attempt in 0..attempts {
-            self.steps += 1;
+            self.steps += 1 + shape.parts.len() / 8 + shape.values().map_or(0, <[_]>::len) / 64;
             if self.steps > MAX_STEPS || depth > MAX_DEPTH {
                 return None;
             }
@@ -144,9 +146,9 @@ impl Draw {
         }
         if style == Style::Example {
             let hints = shape.keyword("examples").flat_map(items).chain(shape.keyword("default"));
-            let mut hints = hints.filter(|hint| !hint.is_object() && !hint.is_array());
-            if let Some(hint) = hints.find(|hint| admits(shape, hint)) {
-                return Some(hint.clone());
+            let hints = hints.filter(|hint| !hint.is_object() && !hint.is_array());
+            if let Some(hint) = self.pick(shape, style, &Vec::from_iter(hints.cloned())) {
+                return Some(hint);
             }
         }
         let candidates = match self.kind(shape, style)? {
@@ -174,7 +176,8 @@ impl Draw {
         let first =
             if style == Style::Varied { self.random.random_range(0..count.max(1)) } else { 0 };
         let mut candidates = candidates.iter().cycle().skip(first).take(count.min(256));
-        candidates.find(|candidate| admits(shape, candidate)).cloned()
+        let checks = checks(shape)?;
+        candidates.find(|candidate| checks.iter().all(|check| check.is_valid(candidate))).cloned()
     }
 
     /// Whether to add something that the schema leaves optional.
@@ -189,15 +192,12 @@ impl Draw {
     }
 }
 
-fn admits(shape: &Shape, value: &Value) -> bool {
-    let catalog = shape.catalog;
-    shape.parts.iter().all(|part| {
-        let is_checked = CHECKED.iter().any(|keyword| part.get(keyword).is_some());
-        catalog.accepts(&assertions(part), value)
-            && (!is_checked
-                || catalog.is_overworked()
-                || catalog.accepts(&only(part, &CHECKED), value))
-    })
+/// Validators for what building a value does not make sure of.
+fn checks(shape: &Shape) -> Option<Vec<Arc<Validator>>> {
+    let has_time = !shape.catalog.is_overworked();
+    let whole = shape.parts.iter().filter(|_| has_time).map(|part| only(part, &CHECKED));
+    let demands = shape.parts.iter().map(|part| assertions(part)).chain(whole);
+    demands.filter(constrains).map(|demand| shape.catalog.validator(&demand)).collect()
 }
 
 #[cfg(test)]

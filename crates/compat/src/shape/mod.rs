@@ -9,6 +9,9 @@ pub use catalog::{Catalog, assertions, constrains, item, items, members, only, s
 pub use kind::Kind;
 use serde_json::Value;
 
+/// How many schemas are followed for one value.
+const MAX_PARTS: usize = 500;
+
 /// The schemas that one value meets all at once, with `$ref` and `allOf` followed. Whatever its
 /// methods say holds for every such value; they may allow more than the schemas do.
 #[derive(Clone)]
@@ -48,7 +51,7 @@ impl<'a> Shape<'a> {
     pub fn and(mut self, schema: &'a Value) -> Self {
         let mut unvisited = vec![schema];
         while let Some(part) = unvisited.pop() {
-            if !self.parts.iter().any(|known| ptr::eq(*known, part)) {
+            if !self.is_full() && !self.parts.iter().any(|known| ptr::eq(*known, part)) {
                 self.parts.push(part);
                 self.unions.extend(Union::all_in(part));
                 unvisited.extend(self.catalog.target(part));
@@ -56,6 +59,11 @@ impl<'a> Shape<'a> {
             }
         }
         self
+    }
+
+    /// Whether some schemas may have been left out.
+    pub fn is_full(&self) -> bool {
+        self.parts.len() >= MAX_PARTS
     }
 
     /// The shape that takes one branch of the first open union.

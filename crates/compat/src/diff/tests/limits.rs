@@ -25,8 +25,8 @@ fn shared_definitions_are_compared_once() {
 
 #[test]
 fn a_break_too_deep_to_reach_never_passes() {
-    assert_ne!(verdicts(2_000, |next| json!({"items": next}))[1], Compatible);
-    assert_ne!(verdicts(2_000, |next| json!({"allOf": [next]}))[1], Compatible);
+    assert_ne!(verdicts(200, |next| json!({"items": next}))[1], Compatible);
+    assert_ne!(verdicts(300, |next| json!({"allOf": [next]}))[1], Compatible);
 }
 
 #[test]
@@ -46,4 +46,27 @@ fn unions_do_not_multiply() {
     let verdicts =
         [Request, Response].map(|to| compare(&of("integer"), &of("number"), to, true).verdict);
     assert_eq!(verdicts, [Compatible, Breaking]);
+}
+
+#[test]
+fn definitions_that_all_refer_to_one_another_are_decided() {
+    let web = |kind: &str| {
+        let link = |to: usize| json!({"anyOf": [{"$ref": format!("#/$defs/{}", to % 300)}, {"type": "null"}]});
+        let node = |i: usize| {
+            let size = json!({"type": if i == 150 { kind } else { "integer" }});
+            json!({"type": "object", "properties": {"a": link(i + 1), "b": link(i * 7), "size": size}})
+        };
+        json!({"$ref": "#/$defs/0", "$defs": Map::from_iter((0..300).map(|i| (i.to_string(), node(i))))})
+    };
+    let verdicts =
+        [Request, Response].map(|to| compare(&web("integer"), &web("number"), to, true).verdict);
+    assert_eq!(verdicts, [Compatible, Breaking]);
+}
+
+#[test]
+fn nested_negations_are_left_alone() {
+    assert_ne!(
+        verdicts(40, |next| json!({"oneOf": [next, {"not": {"minimum": 0}}]}))[1],
+        Compatible
+    );
 }

@@ -90,8 +90,8 @@ fn findings_say_what_changed_and_where() {
     let lines = diff.findings.iter().map(|it| format!("{} {}: {}", it.rule, it.path, it.message));
     insta::assert_snapshot!(lines.format("\n"), @r#"
     property-required $.status: the old schema requires this property, and the new schema does not
-    type-changed $.lines[*].price: the new schema allows number, and the old schema accepts only integer
     value-not-allowed $.status: the new schema allows "held", which the old schema does not
+    type-changed $.lines[*].price: the new schema allows number, and the old schema accepts only integer
     "#);
     assert_eq!(diff.witness, Some(json!({})));
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How many times one body's values may be tried against alternatives.
-const MAX_TRIALS: usize = 200_000;
+const MAX_TRIALS: usize = 1_000_000;
 /// How many unions deep a value may lie, in itself and its holders.
 const MAX_NESTING: usize = 250;
 /// Keywords that are left to the validator whole.
@@ -46,7 +46,7 @@ impl<'a> Conformance<'a> {
         let problems = self.value(Shape::new(self.catalog, [schema]), value, place);
         if self.trials > MAX_TRIALS {
             return vec![
-                Rule::Uncheckable.at(place, "the schema has too many alternatives to try"),
+                Rule::Uncheckable.at(place, "the schema has too many parts or alternatives to try"),
             ];
         }
         problems
@@ -133,6 +133,7 @@ impl<'a> Conformance<'a> {
         place: &str,
         binding: &[&Value],
     ) -> Vec<Problem> {
+        self.trials += if shape.is_full() { MAX_TRIALS + 1 } else { 0 };
         let mut problems = Vec::new();
         for part in &shape.parts {
             let mut demands = assertions(part);
@@ -240,7 +241,7 @@ impl<'a> Conformance<'a> {
         value: &Value,
         place: &str,
     ) -> Vec<Problem> {
-        self.trials += usize::from(self.nesting > 1);
+        self.trials += usize::from(self.nesting > 0);
         self.way.push(step);
         let problems = self.value(shape, value, place);
         self.way.pop();

@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 use super::reliance::Reliance;
 use crate::{
     bundle::bundle,
-    diff::compare::{Comparison, Gap, Step},
+    diff::{
+        compare::gaps,
+        gap::{Gap, Step},
+    },
     generate::{Draw, Style},
     openapi::{Problem, Rule},
     shape::{Catalog, Kind, Shape},
@@ -44,7 +47,7 @@ fn compare(provider: &Shape, expected: &Value, registry: &Schemas) -> Vec<Proble
         Ok(bundle) => Catalog::split(bundle),
         Err(fault) => return vec![Rule::Uncheckable.at("response.schema", fault.to_string())],
     };
-    let gaps = Comparison::new(&catalog, false, MAX_GAPS).compare(provider, &expected);
+    let gaps = gaps(provider, (&expected, &catalog), false, MAX_GAPS);
     let mut problems = Vec::from_iter(gaps.iter().filter_map(|gap| judge(gap, &catalog)));
     if gaps.len() >= MAX_GAPS {
         problems.push(Rule::Uncheckable.at(PLACE, "the schemas differ in too many places"));
@@ -84,7 +87,7 @@ fn judge(gap: &Gap, expected: &Catalog) -> Option<Problem> {
     let non_null = json!({"type": ["string", "number", "boolean", "object", "array"]});
     if provider.allows(Kind::Null) && is_sometimes_not_null(gap) {
         let rest = provider.clone().and(&non_null);
-        if Comparison::new(expected, false, 1).compare(&rest, &gap.demand).is_empty() {
+        if gaps(&rest, (&gap.demand, expected), false, 1).is_empty() {
             return Some(Rule::FieldNullable.at(place, Reliance::NULLABLE));
         }
     }

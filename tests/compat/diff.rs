@@ -1,0 +1,54 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::Project;
+
+#[test]
+fn the_manuals_examples_print_what_it_shows() {
+    let page = fs::read_to_string(Project::repository().join("docs/schema-diff.md")).unwrap();
+    let project = Project::new();
+    for (file, rest) in page.split("```json ").skip(1).filter_map(|it| it.split_once('\n')) {
+        project.write(file, rest.split("```").next().unwrap());
+    }
+    let examples = page.split("$ contract-cli ").skip(1).filter_map(|it| it.split_once('\n'));
+    let codes = examples.map(|(arguments, rest)| {
+        let run = project.run(arguments);
+        assert_eq!(run.stdout, rest.split("```").next().unwrap());
+        run.code
+    });
+    assert_eq!(Vec::from_iter(codes), [Some(1), Some(0), Some(1)]);
+}
+
+#[test]
+fn names_and_references_come_from_the_registry() {
+    let project = Project::new();
+    project.write("schemas/id.v1.json", json!({"type": "integer"}));
+    project.write("schemas/ids.v1.json", json!({"type": "array", "items": {"$ref": "id.v1"}}));
+    project.write("draft.yaml", "type: array\r\nitems: {type: boolean}\r\n");
+    let run = project.run("schema diff ids.v1 draft.yaml --registry . --output json");
+    assert_eq!(run.exits(1).json()["witness"], json!([true]));
+    project.run("schema diff ids.v1 ids.v1 --registry .").exits(0);
+    project.run("schema diff idss.v1 ids.v1 --registry .").exits(2).says("did you mean `ids.v1`?");
+}
+
+#[test]
+fn undecided_does_not_pass() {
+    let project = Project::new();
+    project.write("old.json", json!({"type": "string", "format": "ours"}));
+    project.write("new.json", json!({"type": "string", "format": "theirs"}));
+    let answer = project.run("schema diff old.json new.json --output json").exits(1).json();
+    assert_eq!((&answer["verdict"], answer.get("witness")), (&json!("undecided"), None));
+}
+
+#[test]
+fn a_faulty_schema_is_refused_with_its_file_and_place() {
+    let project = Project::new();
+    project.write("good.json", "\u{feff}{}").write("torn.json", "{\n\"type\": ");
+    project.write("typo.json", json!({"items": {"minimum": "1"}}));
+    project.write("far.json", json!({"$ref": "./good.json"}));
+    project.run("schema diff good.json torn.json").exits(2).says("torn.json: line 2");
+    project.run("schema diff typo.json good.json").exits(2).says("typo.json: $.items.minimum");
+    project.run("schema diff good.json far.json").exits(2).says("files and URLs are never read");
+    project.run("schema diff good.json gone.json").exits(2).says("gone.json: cannot be read");
+}
