@@ -3,6 +3,7 @@
 mod deliveries;
 mod description;
 mod endpoint;
+mod gate;
 mod openapi;
 mod publications;
 mod registry;
@@ -15,6 +16,7 @@ use self::endpoint::Endpoint;
 fn endpoints() -> Vec<Endpoint> {
     let parts = [
         registry::endpoints,
+        gate::endpoints,
         publications::endpoints,
         openapi::endpoints,
         deliveries::endpoints,

@@ -3,7 +3,7 @@
 use contract_model::Fault;
 use contract_store::{Db, Environment, Placement, PlacementKind, Version};
 
-use super::{Saved, environments, events::Event, versions};
+use super::{Saved, environments, events::Event, gate::decisions, versions};
 use crate::error::{Error, OrNotFound, Result};
 
 /// Narrows a list of what is live.
@@ -28,8 +28,20 @@ pub fn record(
     Ok(Saved { value: (value, environment), is_new })
 }
 
-/// A deployment ends the one that was on its instance. Recording what is live changes nothing.
+/// Records it whatever the gate says, and keeps what that was.
 pub fn place(
+    db: &mut Db,
+    kind: PlacementKind,
+    environment: &Environment,
+    version: &Version,
+    instance: Option<&str>,
+) -> Result<Saved<Placement>> {
+    decisions::witness(db, kind, environment, version, instance)?;
+    put(db, kind, environment, version, instance)
+}
+
+/// A deployment ends the one that was on its instance. Recording what is live changes nothing.
+pub(super) fn put(
     db: &mut Db,
     kind: PlacementKind,
     environment: &Environment,

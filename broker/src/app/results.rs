@@ -1,6 +1,9 @@
 //! Verification results.
 
-use contract_model::{Digest, gate::Outcome};
+use contract_model::{
+    Digest,
+    gate::{Method, Outcome},
+};
 use contract_store::{Content, Db, Id, Integration, Verification, Window};
 
 use super::{
@@ -47,8 +50,14 @@ pub fn record(db: &mut Db, subject: Subject, report: Report) -> Result<Described
     let (pair, content) = subject.find(db)?;
     let Report { provider_version, outcome, work_in_progress, details } = report;
     let version = versions::ensure(db, pair.provider_id, &provider_version)?.value;
-    let result =
-        db.create_result(content.id, &version, outcome, work_in_progress, details.as_deref())?;
+    let result = db.create_result(
+        content.id,
+        &version,
+        outcome,
+        Method::Live,
+        work_in_progress,
+        details.as_deref(),
+    )?;
     Event::Verified { pair: &pair, content, result: &result }.happened(db)?;
     Ok(Described { pair, digest: content.digest, result, details })
 }

@@ -62,6 +62,7 @@ table! {
         display_name -> Nullable<Text>,
         production -> Bool,
         contacts -> Nullable<Text>,
+        policy -> Nullable<Text>,
         created_at -> BigInt,
         updated_at -> BigInt,
     }
@@ -123,6 +124,7 @@ table! {
         content_id -> BigInt,
         version_id -> BigInt,
         outcome -> Text,
+        is_static -> Bool,
         work_in_progress -> Bool,
         withdrawn -> Bool,
         created_at -> BigInt,
@@ -143,6 +145,7 @@ joinable!(ref_members -> refs (ref_id));
 joinable!(ref_members -> versions (version_id));
 joinable!(refs -> applications (application_id));
 joinable!(refs -> versions (head_id));
+joinable!(results -> contents (content_id));
 joinable!(results -> versions (version_id));
 joinable!(versions -> applications (application_id));
 

@@ -1,63 +1,117 @@
 use contract_model::{
-    gate::{Reason, Tally, Verdict},
+    api::gate::{Explained, Judgement, Summary},
+    gate::{Tally, Verdict},
     text::count,
 };
+use contract_store::Db;
+use itertools::Itertools;
 
-use super::{Question, evidence::Evidence};
-use crate::app::{Level, Notice};
+use super::{advice, evidence::Evidence};
+use crate::{
+    app::{Level, Notice},
+    error::{Error, Result},
+    http::Links,
+};
 
-/// How many blocking rows are spelt out.
+/// How many blocking pairs the notices spell out.
 const MOST_REASONS: usize = 20;
+/// How many pairs an answer lists one by one.
+const MOST_PAIRS: usize = 100_000;
 
 pub struct Answer {
     pub verdict: Verdict,
-    pub tally: Tally,
-    /// How many rows did not count, if anything was to be ignored.
-    pub ignored: Option<usize>,
+    tally: Tally,
+    ignored: Option<usize>,
     pub notices: Vec<Notice>,
 }
 
 impl Answer {
-    pub(super) fn judge(question: &Question, evidence: &Evidence) -> Self {
-        let target = question.target.as_ref().map_or("at all".to_owned(), ToString::to_string);
+    /// With links to put in commands, each reason comes with advice.
+    pub(super) fn judge(db: &mut Db, links: Option<&Links>, evidence: &Evidence) -> Result<Self> {
+        let mut answer = Self::count(evidence);
+        let blocking = evidence
+            .items()
+            .filter(|it| !it.is_ignored && it.check.assessment.verdict != Verdict::Yes);
+        let explained: Vec<_> = blocking
+            .take(MOST_REASONS)
+            .map(|item| advice::explain(db, links, evidence, item))
+            .try_collect()?;
+        answer.conclude(&explained);
+        Ok(answer)
+    }
+
+    fn count(evidence: &Evidence) -> Self {
         let (mut tally, mut ignored) = (Tally::default(), 0);
-        let mut notices = warnings(question, evidence);
-        notices.extend(evidence.absent.iter().map(|absence| Level::Error.says(absence)));
         for item in evidence.items() {
-            let row = item.row();
             if item.is_ignored {
                 ignored += 1;
-                continue;
-            }
-            tally.count(row.verdict());
-            if row.verdict() != Verdict::Yes && tally.failed + tally.unknown <= MOST_REASONS {
-                notices.push(Level::Error.says(Reason { row, target: &target }.to_string()));
+            } else {
+                tally.count(item.check.assessment.verdict);
             }
         }
-        let verdict = if evidence.absent.is_empty() { tally.verdict() } else { Verdict::No };
-        let untold = (tally.failed + tally.unknown).saturating_sub(MOST_REASONS);
-        notices.extend(match (verdict, tally.success) {
+        let objections = evidence.objections.iter().map(|(_, text)| text.clone()).collect_vec();
+        Self {
+            verdict: tally.verdict(&objections),
+            tally,
+            ignored: (!evidence.meeting.ignored.is_empty()).then_some(ignored),
+            notices: remarks(evidence),
+        }
+    }
+
+    fn conclude(&mut self, blocking: &[Explained]) {
+        self.notices
+            .extend(blocking.iter().map(|explained| Level::Error.says(explained.to_string())));
+        let untold = self.tally.failed + self.tally.unknown - blocking.len();
+        self.notices.extend(match (self.verdict, self.tally.success) {
             (Verdict::Yes, 0) => Some(Level::Success.says("No contract stands in the way.")),
             (Verdict::Yes, passes) => {
                 Some(Level::Success.says(format!("Every required verification passed ({passes}).")))
             }
             _ => (untold > 0)
-                .then(|| Level::Error.says(format!("And {} more.", count(untold, "reason")))),
+                .then(|| Level::Error.says(format!("And {}.", count(untold, "more reason")))),
         });
-        Self { verdict, tally, ignored: (!question.ignored.is_empty()).then_some(ignored), notices }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            deployable: self.verdict.deployable(),
+            reason: self.notices.iter().map(|notice| &notice.text).join("\n"),
+            tally: self.tally,
+            ignored: self.ignored,
+        }
     }
 }
 
-fn warnings(question: &Question, evidence: &Evidence) -> Vec<Notice> {
-    let mut warnings: Vec<_> = evidence
-        .needlessly_ignored
-        .iter()
-        .map(|absence| format!("Nothing to ignore: {absence}"))
-        .collect();
-    if question.selectors.iter().any(|selector| selector.latest) {
-        warnings.push(
-            "`latest` can change while a build runs. Name the version that you deploy.".into(),
-        );
+/// What is to be said besides the pairs.
+pub(super) fn remarks(evidence: &Evidence) -> Vec<Notice> {
+    let warnings = evidence.meeting.warnings.iter().unique().map(|text| Level::Warning.says(text));
+    warnings.chain(evidence.objections.iter().map(|(_, text)| Level::Error.says(text))).collect()
+}
+
+pub(super) fn judgement(
+    db: &mut Db,
+    links: Option<&Links>,
+    evidence: &Evidence,
+) -> Result<Judgement> {
+    if evidence.items().nth(MOST_PAIRS).is_some() {
+        return Err(Error::invalid(
+            "versions",
+            format!("these make more than {MOST_PAIRS} pairs; name fewer"),
+        ));
     }
-    warnings.into_iter().map(|text| Level::Warning.says(text)).collect()
+    let mut answer = Answer::count(evidence);
+    let notices = answer.notices.clone();
+    let items = evidence
+        .items()
+        .sorted_by_key(|it| (it.is_ignored, it.check.assessment.verdict == Verdict::Yes));
+    let pairs: Vec<_> =
+        items.map(|item| advice::explain(db, links, evidence, item)).try_collect()?;
+    answer.conclude(&pairs[..MOST_REASONS.min(answer.tally.failed + answer.tally.unknown)]);
+    Ok(Judgement {
+        verdict: answer.verdict,
+        summary: answer.summary(),
+        notices,
+        versions: evidence.meeting.named_versions(),
+        pairs,
+    })
 }

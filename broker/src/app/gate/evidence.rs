@@ -1,44 +1,45 @@
-//! Gathers every contract that a question touches, and what each provider version made of it.
+//! Every contract that a question touches, and what each provider version made of it.
 
 use std::collections::{BTreeMap, HashMap};
 
-use contract_model::{ContractKind, gate::Row};
-use contract_store::{
-    Among, Content, Db, Id, Integration, Publication, Verification, Version, Window,
+use contract_model::{
+    ContractKind,
+    gate::{Assessment, Pair, Policy},
 };
+use contract_store::{Among, Content, Db, Id, Integration, Publication, Verification, Window};
 use itertools::Itertools;
 
-use super::{Question, Selector};
+use super::{
+    Question,
+    meeting::{Meeting, Side},
+    policy,
+};
 use crate::{
-    app::applications,
+    app::{Level, registry},
     error::{Error, Result},
 };
 
 /// The most pairs of content and named provider version that one question may ask about.
 const MOST_PAIRS: usize = 1_000_000;
 
-/// An application's versions in a question, by id. `None` stands for all of them.
-type Side = Option<BTreeMap<Id, String>>;
-
 pub struct Evidence {
-    pub integrations: HashMap<Id, Integration>,
+    pub meeting: Meeting,
+    pub policy: Policy,
     /// In the order of display: by consumer, its newest version first, then by provider.
     publications: Vec<Publication>,
     /// What each content needs, newest provider version first.
     checks: HashMap<Id, Vec<Check>>,
-    ignored: HashMap<Id, Side>,
-    /// Selectors that name no version.
-    pub absent: Vec<String>,
-    /// Things to ignore that do not exist.
-    pub needlessly_ignored: Vec<String>,
+    /// What says no besides the pairs, each with the version that it is about, if that exists.
+    pub objections: Vec<(Option<Id>, String)>,
 }
 
 pub struct Check {
     pub provider_version: Option<(Id, String)>,
     /// Whether the question asks for this very version, and not for whichever have results.
     pub is_required: bool,
-    /// Latest first.
+    /// The one that counts first, then latest first.
     pub results: Vec<Verification>,
+    pub assessment: Assessment,
 }
 
 /// A contract of a consumer version, against one provider version.
@@ -50,128 +51,135 @@ pub struct Item<'a> {
     pub is_ignored: bool,
 }
 
-impl<'a> Item<'a> {
-    pub fn row(&self) -> Row<'a> {
-        Row {
-            consumer: &self.pair.consumer,
-            consumer_version: &self.publication.version,
+impl Item<'_> {
+    pub fn provider_version_id(&self) -> Option<Id> {
+        self.check.provider_version.as_ref().map(|(id, _)| *id)
+    }
+
+    pub fn to_pair(self) -> Pair {
+        Pair {
+            consumer: self.pair.consumer.clone(),
+            consumer_version: self.publication.version.clone(),
+            provider: self.pair.provider.clone(),
+            provider_version: self.check.provider_version.clone().map(|(_, number)| number),
             kind: self.publication.content.kind,
-            provider: &self.pair.provider,
-            provider_version: self
-                .check
-                .provider_version
-                .as_ref()
-                .map(|(_, number)| number.as_str()),
-            outcome: self.check.results.first().map(|latest| latest.outcome),
+            digest: self.publication.content.digest,
+            ignored: self.is_ignored,
+            evidence: self.check.assessment,
         }
     }
 }
 
 impl Evidence {
     pub fn gather(db: &mut Db, question: &Question) -> Result<Self> {
-        let (mut absent, mut needlessly_ignored) = (Vec::new(), Vec::new());
-        let mut sides = resolve(db, &question.selectors, &mut absent)?;
-        let mut ignored = question.ignored.clone();
-        for selector in &question.ignored {
-            if db.application(&selector.application)?.is_none() {
-                needlessly_ignored
-                    .push(format!("There is no application `{}`.", selector.application));
-                ignored.retain(|kept| kept.application != selector.application);
-            }
-        }
-        let ignored = resolve(db, &ignored, &mut needlessly_ignored)?;
-        let integrations = add_partners(db, question, &mut sides)?;
-        let publications =
-            if absent.is_empty() { publications(db, &integrations, &sides)? } else { Vec::new() };
+        let meeting = Meeting::of(db, question)?;
+        let policy = meeting.environment.as_ref().map(policy::of).transpose()?.unwrap_or_default();
+        let objections = meeting.absent.iter().map(|absence| (None, absence.clone())).collect_vec();
+        let has_target = question.target.is_some();
+        let publications = if objections.is_empty() {
+            publications(db, &meeting, has_target)?
+        } else {
+            Vec::new()
+        };
         let contents =
             publications.iter().map(|found| found.content).unique_by(|content| content.id);
-        let providers =
-            |content: &Content| &sides[&integrations[&content.integration_id].provider_id];
-        let checks =
-            checks(db, contents.map(|content| (content.id, providers(&content))).collect())?;
-        Ok(Self { integrations, publications, checks, ignored, absent, needlessly_ignored })
+        let providers = |content: &Content| {
+            &meeting.sides[&meeting.integrations[&content.integration_id].provider_id]
+        };
+        let checks = checks(
+            db,
+            contents.map(|content| (content.id, providers(&content))).collect(),
+            &policy,
+        )?;
+        let mut evidence = Self { meeting, policy, publications, checks, objections };
+        if has_target && question.is_narrow() {
+            evidence.add_remarks(db)?;
+        }
+        Ok(evidence)
     }
 
     /// There can be far more of these than of anything stored, so they are made one at a time.
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        let meeting = &self.meeting;
         self.publications.iter().flat_map(move |publication| {
-            let pair = &self.integrations[&publication.content.integration_id];
-            let is_consumer_ignored = self.ignores(pair.consumer_id, Some(publication.version_id));
-            self.checks[&publication.content.id].iter().map(move |check| {
-                let version = check.provider_version.as_ref().map(|(id, _)| *id);
-                let is_ignored = is_consumer_ignored || self.ignores(pair.provider_id, version);
-                Item { pair, publication, check, is_ignored }
+            let pair = &meeting.integrations[&publication.content.integration_id];
+            let consumer = (pair.consumer_id, Some(publication.version_id));
+            let (is_brought, is_ignored) =
+                (meeting.brings(consumer.0, consumer.1), meeting.ignores(consumer.0, consumer.1));
+            self.checks[&publication.content.id].iter().filter_map(move |check| {
+                let mut item = Item { pair, publication, check, is_ignored };
+                let version = item.provider_version_id();
+                item.is_ignored |= meeting.ignores(pair.provider_id, version);
+                // Two versions that are both there already are no concern of this question.
+                (is_brought || meeting.brings(pair.provider_id, version)).then_some(item)
             })
         })
     }
 
-    fn ignores(&self, application: Id, version: Option<Id>) -> bool {
-        self.ignored.get(&application).is_some_and(|side| {
-            side.as_ref()
-                .is_none_or(|versions| version.is_some_and(|id| versions.contains_key(&id)))
-        })
-    }
-}
-
-fn resolve(
-    db: &mut Db,
-    selectors: &[Selector],
-    absent: &mut Vec<String>,
-) -> Result<HashMap<Id, Side>> {
-    let mut sides = HashMap::new();
-    for selector in selectors {
-        let application = applications::named_in(db, "pacticipant", &selector.application)?;
-        let side = sides.entry(application.id).or_insert(Some(BTreeMap::new()));
-        match selector.versions(db, &application)? {
-            None => *side = None,
-            Some(versions) if versions.is_empty() => absent.push(selector.absence(&application)),
-            Some(versions) => versions.into_iter().for_each(|version| include(side, version)),
+    fn add_remarks(&mut self, db: &mut Db) -> Result<()> {
+        let mut warnings = Vec::new();
+        for (name, version) in &self.meeting.named {
+            let is_party = |it: &Item| {
+                it.publication.version_id == version.id
+                    || it.provider_version_id() == Some(version.id)
+            };
+            let contents = self
+                .items()
+                .filter(is_party)
+                .map(|it| it.publication.content)
+                .unique_by(|it| it.id)
+                .collect_vec();
+            for remark in
+                registry::remarks(db, version, self.meeting.environment.as_ref(), &contents)?
+            {
+                match remark.level {
+                    Level::Error => self.objections.push((Some(version.id), remark.text)),
+                    _ => warnings.push(remark.text),
+                }
+            }
+            let is_consumer = self
+                .meeting
+                .integrations
+                .values()
+                .any(|pair| pair.consumer_id == version.application_id);
+            if is_consumer
+                && self.meeting.absent.is_empty()
+                && self.publications.iter().all(|it| it.version_id != version.id)
+            {
+                warnings.push(format!(
+                    "{name} {} has published no contracts, though other versions of it have.",
+                    version.number
+                ));
+            }
         }
-    }
-    Ok(sides)
-}
-
-fn include(side: &mut Side, version: Version) {
-    if let Some(versions) = side {
-        versions.insert(version.id, version.number);
+        self.meeting.warnings.append(&mut warnings);
+        Ok(())
     }
 }
 
-/// Finds the integrations of the named applications, and gives their partners a side too.
-fn add_partners(
-    db: &mut Db,
-    question: &Question,
-    sides: &mut HashMap<Id, Side>,
-) -> Result<HashMap<Id, Integration>> {
-    let mut pairs = Vec::new();
-    for named in sides.keys() {
-        pairs.append(&mut db.integrations_of(*named)?);
-    }
-    if question.target.is_none() && question.selectors.len() > 1 {
-        pairs.retain(|pair| {
-            sides.contains_key(&pair.consumer_id) && sides.contains_key(&pair.provider_id)
-        });
-    }
-    let parties = pairs.iter().flat_map(|pair| [pair.consumer_id, pair.provider_id]);
-    let partners = parties.filter(|id| !sides.contains_key(id)).unique().collect_vec();
-    sides
-        .extend(partners.iter().map(|id| (*id, question.target.as_ref().map(|_| BTreeMap::new()))));
-    if let Some(target) = &question.target {
-        for version in target.versions(db, &partners)? {
-            include(sides.entry(version.application_id).or_default(), version);
-        }
-    }
-    Ok(pairs.into_iter().map(|pair| (pair.id, pair)).collect())
-}
-
-fn publications(
-    db: &mut Db,
-    integrations: &HashMap<Id, Integration>,
-    sides: &HashMap<Id, Side>,
-) -> Result<Vec<Publication>> {
+fn publications(db: &mut Db, meeting: &Meeting, has_target: bool) -> Result<Vec<Publication>> {
+    let Meeting { integrations, sides, subjects, .. } = meeting;
     let consumers = integrations.values().map(|pair| pair.consumer_id).unique();
-    let versions = consumers.flat_map(|id| sides[&id].iter().flat_map(BTreeMap::keys));
-    let mut found = db.publications_of(&versions.copied().collect_vec())?;
+    let (named, others): (Vec<_>, Vec<_>) = consumers.partition(|id| subjects.contains(id));
+    let versions = |consumers: &[Id]| {
+        consumers
+            .iter()
+            .flat_map(|id| sides[id].iter().flat_map(BTreeMap::keys))
+            .copied()
+            .collect_vec()
+    };
+    let mut found = db.publications_of(&versions(&named))?;
+    for provider in integrations
+        .values()
+        .map(|pair| pair.provider_id)
+        .filter(|id| subjects.contains(id))
+        .unique()
+    {
+        found.append(&mut db.publications_for(provider, &versions(&others))?);
+        if has_target {
+            found.append(&mut registry::required_of(db, provider)?);
+        }
+    }
     found.retain(|publication| integrations.contains_key(&publication.content.integration_id));
     for pair in integrations.values().filter(|pair| sides[&pair.consumer_id].is_none()) {
         for kind in ContractKind::ALL {
@@ -180,13 +188,18 @@ fn publications(
     }
     found.sort_by_cached_key(|Publication { version_id, content, .. }| {
         let pair = &integrations[&content.integration_id];
-        (&pair.consumer, -version_id, &pair.provider, content.kind)
+        (&pair.consumer, -version_id, &pair.provider, content.kind, content.id)
     });
+    found.dedup_by_key(|publication| (publication.version_id, publication.content.id));
     Ok(found)
 }
 
 /// Takes each content with its provider's side.
-fn checks(db: &mut Db, contents: Vec<(Id, &Side)>) -> Result<HashMap<Id, Vec<Check>>> {
+fn checks(
+    db: &mut Db,
+    contents: Vec<(Id, &Side)>,
+    policy: &Policy,
+) -> Result<HashMap<Id, Vec<Check>>> {
     let pairs = contents
         .iter()
         .flat_map(|(content, side)| side.iter().flatten().map(|(id, _)| (*content, *id)));
@@ -197,25 +210,24 @@ fn checks(db: &mut Db, contents: Vec<(Id, &Side)>) -> Result<HashMap<Id, Vec<Che
     let open = contents.iter().filter(|(_, side)| side.is_none()).map(|(content, _)| *content);
     let mut results = db.results_of_pairs(&pairs)?;
     results.append(&mut db.results_of_each(&open.collect_vec())?);
-    results.sort_by_key(|result| -result.id);
     let mut results = results.into_iter().into_group_map_by(|result| result.content_id);
+    let now = db.now.utc();
     let checks_of = |(content, side): (Id, &Side)| {
-        let mut by_version: BTreeMap<Id, Check> = BTreeMap::new();
-        let check = |provider_version| Check {
-            provider_version,
-            is_required: side.is_some(),
-            results: Vec::new(),
-        };
-        by_version.extend(
-            side.iter().flatten().map(|(id, number)| (*id, check(Some((*id, number.clone()))))),
-        );
+        let required =
+            side.iter().flatten().map(|(id, number)| ((*id, number.clone()), Vec::new()));
+        let mut by_version = BTreeMap::from_iter(required);
         for result in results.remove(&content).unwrap_or_default() {
-            let new = || check(Some((result.version_id, result.version.clone())));
-            by_version.entry(result.version_id).or_insert_with(new).results.push(result);
+            by_version.entry((result.version_id, result.version.clone())).or_default().push(result);
         }
+        let check = |(provider_version, mut results): (_, Vec<Verification>)| {
+            let assessment = Assessment::of(results.iter().map(Verification::run), policy, now);
+            results.sort_by_key(|it| (assessment.run.is_none_or(|run| run.id != it.id), -it.id));
+            Check { provider_version, is_required: side.is_some(), results, assessment }
+        };
         // A consumer needs its provider: with no version to check against, the contract lacks one.
-        let lacking = by_version.is_empty().then(|| check(None));
-        (content, by_version.into_values().rev().chain(lacking).collect())
+        let versions =
+            by_version.into_iter().rev().map(|(version, results)| (Some(version), results));
+        (content, versions.pad_using(1, |_| (None, Vec::new())).map(check).collect())
     };
     Ok(contents.into_iter().map(checks_of).collect())
 }

@@ -1,10 +1,20 @@
 use std::collections::HashSet;
 
-use contract_store::{Application, Db, RefKind, Version};
+use contract_model::{
+    api::gate::{Ask, Subject},
+    gate::Named,
+};
+use contract_store::{Application, Db, Placement, PlacementKind, RefKind, Version};
 use itertools::Itertools;
 
-use crate::{app::pick::Pick, error::Result};
+use crate::{
+    app::pick::Pick,
+    error::{Error, Result},
+};
 
+const MOST_VERSIONS: usize = 1000;
+
+#[derive(Default)]
 pub struct Question {
     /// The versions that would go.
     pub selectors: Vec<Selector>,
@@ -13,6 +23,71 @@ pub struct Question {
     pub target: Option<Pick>,
     /// Contracts with these are shown but do not count.
     pub ignored: Vec<Selector>,
+}
+
+/// Which live versions of its own application a named version would take the place of. It matters
+/// when several go together: those that stay meet the others too.
+#[derive(Clone, Default, PartialEq)]
+pub enum Replacing {
+    /// As the Pact Broker has it.
+    #[default]
+    Everything,
+    Deployments,
+    Instance(Option<String>),
+    Nothing,
+}
+
+impl Replacing {
+    pub(super) fn covers(&self, live: &Placement) -> bool {
+        let is_deployment = live.kind == PlacementKind::Deployment;
+        match self {
+            Self::Everything => true,
+            Self::Deployments => is_deployment,
+            Self::Instance(instance) => is_deployment && *instance == live.instance,
+            Self::Nothing => false,
+        }
+    }
+}
+
+impl TryFrom<Ask> for Question {
+    type Error = Error;
+
+    fn try_from(ask: Ask) -> Result<Self> {
+        if !(1..=MOST_VERSIONS).contains(&ask.versions.len()) || ask.ignore.len() > MOST_VERSIONS {
+            return Err(Error::invalid(
+                "versions",
+                format!("must name from 1 to {MOST_VERSIONS} versions"),
+            ));
+        }
+        let tag = ask.tag.map(|name| Pick::Head(RefKind::Tag, name));
+        let main = ask.main_branch.then_some(Pick::MainHead(RefKind::Branch));
+        let targets = [ask.environment.map(Pick::live_in), tag, main].into_iter().flatten();
+        let target = targets.at_most_one().map_err(|_| {
+            Error::invalid("environment", "give only one of environment, tag and mainBranch")
+        })?;
+        let selector =
+            |Subject { application, version, branch, main_branch, tag, instance }| Selector {
+                latest: version.is_none(),
+                replacing: instance
+                    .map_or(Replacing::Deployments, |name| Replacing::Instance(Some(name))),
+                environment: None,
+                application,
+                version,
+                branch,
+                main_branch,
+                tag,
+            };
+        let ignored = |Named { application, version }| Selector {
+            application,
+            version,
+            ..Selector::default()
+        };
+        Ok(Self {
+            target: target.or((ask.versions.len() == 1).then_some(Pick::Latest)),
+            selectors: ask.versions.into_iter().map(selector).collect(),
+            ignored: ask.ignore.into_iter().map(ignored).collect(),
+        })
+    }
 }
 
 impl Question {
@@ -34,6 +109,7 @@ pub struct Selector {
     pub environment: Option<String>,
     /// Only the newest of them.
     pub latest: bool,
+    pub replacing: Replacing,
 }
 
 impl Selector {

@@ -35,6 +35,8 @@ pub struct Line {
     pub publication: Publication,
     pub provider_version: Option<(Id, String)>,
     pub result: Option<Verification>,
+    /// As Pact clients read it: `None` unless the result is evidence.
+    pub success: Option<bool>,
     pub is_ignored: bool,
 }
 
@@ -51,17 +53,14 @@ pub struct Table {
     pub standings: HashMap<Id, Standing>,
 }
 
-impl Line {
-    /// A partial run neither passed nor failed.
-    pub fn success(&self) -> Option<bool> {
-        success(self.result.as_ref())
+/// The result that counts shows the gate's verdict on it, which a policy may have made stricter.
+fn success(item: &Item, result: Option<&Verification>) -> Option<bool> {
+    let (result, assessment) = (result?, item.check.assessment);
+    if assessment.run.is_some_and(|run| run.id == result.id) {
+        return assessment.verdict.deployable();
     }
-}
-
-fn success(result: Option<&Verification>) -> Option<bool> {
-    result
-        .filter(|result| result.outcome != Outcome::Partial)
-        .map(|result| result.outcome == Outcome::Passed)
+    matches!(result.outcome, Outcome::Passed | Outcome::Failed)
+        .then_some(result.outcome == Outcome::Passed)
 }
 
 impl Table {
@@ -81,10 +80,15 @@ impl Table {
             publication: item.publication.clone(),
             provider_version: item.check.provider_version.clone(),
             result: result.cloned(),
+            success: success(&item, result),
             is_ignored: item.is_ignored,
         });
         let lines = lines.sorted_by_key(|line| line.is_ignored).collect_vec();
-        Ok(Self { standings: standings(db, &lines)?, lines, integrations: evidence.integrations })
+        Ok(Self {
+            standings: standings(db, &evidence.meeting.environments, &lines)?,
+            lines,
+            integrations: evidence.meeting.integrations,
+        })
     }
 }
 
@@ -105,11 +109,15 @@ impl Showing {
         let last_change =
             result.map(|result| result.created_at).max(Some(item.publication.created_at));
         last_change >= self.since
-            && (self.successes.is_empty() || self.successes.contains(&success(result)))
+            && (self.successes.is_empty() || self.successes.contains(&success(item, result)))
     }
 }
 
-fn standings(db: &mut Db, lines: &[Line]) -> Result<HashMap<Id, Standing>> {
+fn standings(
+    db: &mut Db,
+    environments: &[Environment],
+    lines: &[Line],
+) -> Result<HashMap<Id, Standing>> {
     let versions = lines.iter().flat_map(|line| {
         [line.publication.version_id]
             .into_iter()
@@ -121,7 +129,6 @@ fn standings(db: &mut Db, lines: &[Line]) -> Result<HashMap<Id, Standing>> {
     for membership in db.memberships(&ids)? {
         standings.entry(membership.version_id).or_default().memberships.push(membership);
     }
-    let environments = db.environments()?;
     for (version, id) in db.live_environments(&ids)?.into_iter().unique() {
         let environment = environments.iter().find(|environment| environment.id == id);
         standings.entry(version).or_default().environments.extend(environment.cloned());

@@ -7,7 +7,7 @@ use super::named_ref;
 use crate::{
     app::{
         applications,
-        gate::{self, LatestBy, Question, Selector, Showing},
+        gate::{self, LatestBy, Question, Replacing, Selector, Showing},
         pick::Pick,
         refs,
     },
@@ -91,10 +91,11 @@ fn latest_results() -> Showing {
 }
 
 async fn answer(cx: &Context, (question, showing): (Question, Showing)) -> Reply {
+    let links = cx.links.clone();
     let (answer, table) = if question.is_narrow() {
-        cx.store.read(move |db| gate::ask(db, &question, &showing)).await?
+        cx.store.read(move |db| gate::ask(db, &links, &question, &showing)).await?
     } else {
-        cx.store.scan(move |db| gate::ask(db, &question, &showing)).await?
+        cx.store.scan(move |db| gate::ask(db, &links, &question, &showing)).await?
     };
     if cx.accepts("text/plain") && !cx.accepts("json") {
         return cx.text(StatusCode::OK, view::text(&answer, &table));
@@ -146,6 +147,7 @@ fn read_selector(item: &mut Fields) -> Selector {
         tag: item.name("tag"),
         environment: item.name("environment"),
         latest: item.is_set("latest"),
+        replacing: Replacing::Everything,
     };
     if selector.version.is_some() && selector.latest {
         item.fault("latest", "cannot go with a version");

@@ -1,11 +1,7 @@
 use std::rc::Rc;
 
-use contract_model::{
-    ContractKind,
-    gate::{Tally, Verdict},
-};
+use contract_model::{ContractKind, api::gate::Summary, gate::Method};
 use contract_store::{Id, RefKind, Time};
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::{SelfLink, environments, refs};
@@ -22,17 +18,6 @@ pub struct Matrix<'a> {
     summary: Summary,
     notices: &'a [Notice],
     matrix: Vec<Row<'a>>,
-}
-
-#[derive(Serialize)]
-struct Summary {
-    /// Null for unknown.
-    deployable: Option<bool>,
-    reason: String,
-    #[serde(flatten)]
-    tally: Tally,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ignored: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -76,23 +61,18 @@ struct Contract {
 #[derive(Serialize)]
 struct Verification {
     success: bool,
+    method: Method,
     #[serde(rename = "verifiedAt")]
     verified_at: Time,
     _links: SelfLink,
 }
 
 pub fn matrix<'a>(links: &Links, answer: &'a Answer, table: &'a Table) -> Matrix<'a> {
-    let Answer { verdict, tally, ignored, notices } = answer;
-    let deployable = (*verdict != Verdict::Unknown).then_some(*verdict == Verdict::Yes);
     Matrix {
-        summary: Summary { deployable, reason: reason(answer), tally: *tally, ignored: *ignored },
-        notices,
+        summary: answer.summary(),
+        notices: &answer.notices,
         matrix: table.lines.iter().map(|line| row(links, table, line)).collect(),
     }
-}
-
-fn reason(answer: &Answer) -> String {
-    answer.notices.iter().map(|notice| &notice.text).join("\n")
 }
 
 fn row<'a>(links: &Links, table: &'a Table, line: &'a Line) -> Row<'a> {
@@ -103,7 +83,7 @@ fn row<'a>(links: &Links, table: &'a Table, line: &'a Line) -> Row<'a> {
         ContractKind::Fixtures => links.content(pair, content.digest),
     };
     // Clients take a provider version to mean that there is a result.
-    let decided = line.result.as_ref().zip(line.success());
+    let decided = line.result.as_ref().zip(line.success);
     let verifier = decided.map(|(result, _)| (result.version_id, result.version.as_str()));
     Row {
         consumer: party(
@@ -120,6 +100,7 @@ fn row<'a>(links: &Links, table: &'a Table, line: &'a Line) -> Row<'a> {
         },
         verification_result: decided.map(|(result, success)| Verification {
             success,
+            method: result.method,
             verified_at: result.created_at,
             _links: links.result(pair, content.digest, result.id).into(),
         }),
@@ -167,6 +148,6 @@ pub fn text(answer: &Answer, table: &Table) -> String {
     format!(
         "CONSUMER\tVERSION\tPROVIDER\tVERSION\tRESULT\n{}\n{}\n",
         String::from_iter(lines),
-        reason(answer)
+        answer.summary().reason
     )
 }

@@ -1,6 +1,7 @@
 //! What the broker's own API and the CLI say to each other.
 
 pub mod deliveries;
+pub mod gate;
 mod notice;
 pub mod publish;
 

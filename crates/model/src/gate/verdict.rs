@@ -1,22 +1,7 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
-use crate::ContractKind;
-
-/// One thing that the gate requires: a pass of this contract by this provider version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Row<'a> {
-    pub consumer: &'a str,
-    pub consumer_version: &'a str,
-    pub kind: ContractKind,
-    pub provider: &'a str,
-    /// `None` if no version of the provider is where the consumer is going.
-    pub provider_version: Option<&'a str>,
-    /// How the latest verification ended, if there was one.
-    pub outcome: Option<Outcome>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Yes,
@@ -24,18 +9,23 @@ pub enum Verdict {
     Unknown,
 }
 
-impl Row<'_> {
-    pub fn verdict(&self) -> Verdict {
-        match self.outcome {
-            Some(Outcome::Passed) => Verdict::Yes,
-            Some(Outcome::Failed) => Verdict::No,
-            Some(Outcome::Partial) | None => Verdict::Unknown,
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Yes => "yes",
+            Self::No => "no",
+            Self::Unknown => "unknown",
         }
+    }
+
+    /// As Pact clients read it.
+    pub fn deployable(self) -> Option<bool> {
+        (self != Self::Unknown).then_some(self == Self::Yes)
     }
 }
 
-/// How many rows say yes, no and unknown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How many required pairs say yes, no and unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
     pub success: usize,
     pub failed: usize,
@@ -51,11 +41,11 @@ impl Tally {
         }
     }
 
-    /// Yes only when nothing failed and nothing lacks evidence.
-    pub fn verdict(&self) -> Verdict {
-        match self {
-            Self { failed: 1.., .. } => Verdict::No,
-            Self { unknown: 1.., .. } => Verdict::Unknown,
+    /// Yes only when nothing failed, nothing lacks evidence and nothing else stands against it.
+    pub fn verdict(&self, objections: &[String]) -> Verdict {
+        match (self, objections) {
+            (Self { failed: 1.., .. }, _) | (_, [_, ..]) => Verdict::No,
+            (Self { unknown: 1.., .. }, _) => Verdict::Unknown,
             _ => Verdict::Yes,
         }
     }

@@ -30,6 +30,10 @@ impl Db {
         run!(self, query.select(Application::as_select()), optional)
     }
 
+    pub fn application_by_id(&mut self, id: Id) -> Result<Application> {
+        run!(self, applications::table.find(id).select(Application::as_select()), get_result)
+    }
+
     /// By name.
     pub fn applications(&mut self) -> Result<Vec<Application>> {
         let query = applications::table.order((applications::likeness, applications::name));

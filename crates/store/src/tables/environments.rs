@@ -9,6 +9,8 @@ pub struct Environment {
     pub uuid: String,
     #[diesel(embed)]
     pub details: EnvironmentDetails,
+    /// The gate's policy here, as JSON.
+    pub policy: Option<String>,
     pub created_at: Time,
     pub updated_at: Time,
 }
@@ -53,12 +55,13 @@ impl Db {
         run!(self, insert.returning(Environment::as_returning()), get_result)
     }
 
-    /// Saves the details and the uuid.
+    /// Saves the details, the policy and the uuid.
     pub fn update_environment(&mut self, environment: &mut Environment) -> Result<()> {
         environment.updated_at = self.now;
         let update = diesel::update(environments::table.find(environment.id)).set((
             &environment.details,
             environments::uuid.eq(&environment.uuid),
+            environments::policy.eq(&environment.policy),
             environments::updated_at.eq(self.now),
         ));
         run!(self, update, execute).map(drop)

@@ -35,6 +35,7 @@ impl Db {
         let is_pass = results::content_id
             .eq(contents::id)
             .and(results::outcome.eq(Outcome::Passed.word()))
+            .and(results::is_static.eq(false))
             .and(results::work_in_progress.le(count_work_in_progress));
         let candidates = contents::table.select(contents::id);
         let Pass::For { own, kind, others_before } = pass else {
@@ -78,6 +79,7 @@ impl Db {
                     .eq(Outcome::Passed.word())
                     .and(results::work_in_progress.eq(false)),
             )
+            .filter(results::is_static.eq(false))
             .order(results::id)
             .select(results::created_at)
             .single_value();

@@ -60,6 +60,17 @@ impl Db {
         load_each!(self, query, placements::application_id, applications)
     }
 
+    /// The versions of these applications that are live in an environment, some perhaps twice.
+    pub fn live_versions(&mut self, environment: Id, applications: &[Id]) -> Result<Vec<Version>> {
+        let is_live =
+            placements::environment_id.eq(environment).and(placements::ended_at.is_null());
+        let query = placements::table
+            .inner_join(versions::table)
+            .filter(is_live)
+            .select(versions::all_columns);
+        load_each!(self, query, placements::application_id, applications)
+    }
+
     pub fn live_placements_in(&mut self, environment: Id) -> Result<Vec<Placement>> {
         let is_live =
             placements::environment_id.eq(environment).and(placements::ended_at.is_null());

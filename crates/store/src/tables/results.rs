@@ -1,12 +1,12 @@
 use std::collections::HashSet;
 
-use contract_model::gate::Outcome;
+use contract_model::gate::{Method, Outcome, Run};
 use diesel::{dsl, prelude::*};
 
 use crate::{
     Db, Id, Result, Time, Version, Window,
     connection::{Backend, load_each, run},
-    schema::{result_reports, results, versions},
+    schema::{contents, result_reports, results, versions},
 };
 
 /// One run of one provider version against one content. The highest id is the latest.
@@ -19,7 +19,15 @@ pub struct Verification {
     pub version: String,
     #[diesel(deserialize_as = String)]
     pub outcome: Outcome,
+    #[diesel(deserialize_as = bool)]
+    pub method: Method,
     pub created_at: Time,
+}
+
+impl Verification {
+    pub fn run(&self) -> Run {
+        Run { id: self.id, outcome: self.outcome, method: self.method, at: self.created_at.utc() }
+    }
 }
 
 #[dsl::auto_type]
@@ -30,6 +38,7 @@ fn even_withdrawn() -> _ {
         results::version_id,
         versions::number,
         results::outcome,
+        results::is_static,
         results::created_at,
     ))
 }
@@ -79,6 +88,16 @@ impl Db {
         Ok(found)
     }
 
+    /// What a provider version made of any content of one integration.
+    pub fn results_by(&mut self, version: Id, integration: Id) -> Result<Vec<Verification>> {
+        // `+ 0` keeps the planner from starting at the integration, which has far more rows.
+        let is_of_integration = (contents::integration_id + 0).eq(integration);
+        let query = all()
+            .inner_join(contents::table)
+            .filter(results::version_id.eq(version).and(is_of_integration));
+        run!(self, query, load)
+    }
+
     /// What the verifier said besides the outcome: a JSON object.
     pub fn report(&mut self, result: Id) -> Result<Option<String>> {
         run!(self, result_reports::table.find(result).select(result_reports::report), optional)
@@ -89,6 +108,7 @@ impl Db {
         content_id: Id,
         version: &Version,
         outcome: Outcome,
+        method: Method,
         work_in_progress: bool,
         report: Option<&str>,
     ) -> Result<Verification> {
@@ -96,6 +116,7 @@ impl Db {
             results::content_id.eq(content_id),
             results::version_id.eq(version.id),
             results::outcome.eq(outcome.word()),
+            results::is_static.eq(method == Method::Static),
             results::work_in_progress.eq(work_in_progress),
             results::created_at.eq(self.now),
         ));
@@ -104,11 +125,19 @@ impl Db {
             let row = (result_reports::result_id.eq(id), result_reports::report.eq(report));
             run!(self, diesel::insert_into(result_reports::table).values(row), execute)?;
         }
-        if outcome == Outcome::Passed && !work_in_progress {
+        if outcome == Outcome::Passed && method == Method::Live && !work_in_progress {
             self.settle(content_id, version.id)?;
         }
         let (version_id, version) = (version.id, version.number.clone());
-        Ok(Verification { id, content_id, version_id, version, outcome, created_at: self.now })
+        Ok(Verification {
+            id,
+            content_id,
+            version_id,
+            version,
+            outcome,
+            method,
+            created_at: self.now,
+        })
     }
 
     /// Deleting a pair's latest result leaves the pair unverified. Otherwise deleting a failure

@@ -39,9 +39,19 @@ impl Db {
 
     /// The members of a branch or tag, newest first.
     pub fn versions_in(&mut self, ref_id: Id, window: Window) -> Result<Vec<Version>> {
+        self.versions_before(ref_id, Id::MAX, window)
+    }
+
+    /// As [`Self::versions_in`], for those older than a version.
+    pub fn versions_before(
+        &mut self,
+        ref_id: Id,
+        version: Id,
+        window: Window,
+    ) -> Result<Vec<Version>> {
         let query = ref_members::table
             .inner_join(versions::table)
-            .filter(ref_members::ref_id.eq(ref_id))
+            .filter(ref_members::ref_id.eq(ref_id).and(ref_members::version_id.lt(version)))
             .select(versions::all_columns)
             .order(ref_members::version_id.desc());
         run!(self, query.offset(window.offset).limit(window.limit), load)

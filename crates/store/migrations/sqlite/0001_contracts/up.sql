@@ -58,6 +58,7 @@ CREATE TABLE environments (
     display_name TEXT,
     production BOOLEAN NOT NULL,
     contacts TEXT,
+    policy TEXT,
     created_at BIGINT NOT NULL,
     updated_at BIGINT NOT NULL
 );
@@ -76,7 +77,7 @@ CREATE TABLE placements (
 );
 CREATE INDEX placements_live ON placements (application_id, environment_id) WHERE ended_at IS NULL;
 CREATE INDEX placements_by_version ON placements (version_id, ended_at);
-CREATE INDEX placements_by_environment ON placements (environment_id, ended_at);
+CREATE INDEX placements_by_environment ON placements (environment_id, ended_at, application_id);
 
 CREATE TABLE integrations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -121,6 +122,7 @@ CREATE TABLE results (
     content_id BIGINT NOT NULL REFERENCES contents ON DELETE CASCADE,
     version_id BIGINT NOT NULL REFERENCES versions ON DELETE CASCADE,
     outcome TEXT NOT NULL,
+    is_static BOOLEAN NOT NULL,
     work_in_progress BOOLEAN NOT NULL,
     -- A later result of the same pair was deleted. This one stays readable, but does not count again.
     withdrawn BOOLEAN NOT NULL DEFAULT FALSE,
