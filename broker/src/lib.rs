@@ -15,6 +15,8 @@ mod serve;
 use std::{error::Error, io, process::ExitCode};
 
 use clap::Parser;
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::serve::Settings;
 
@@ -46,7 +48,14 @@ struct Database {
 
 pub fn main() -> ExitCode {
     let Arguments { command, settings } = Arguments::parse();
-    tracing_subscriber::fmt().json().flatten_event(true).with_writer(io::stderr).init();
+    let levels = Targets::new().with_default(Level::WARN).with_target("contract", Level::INFO);
+    tracing_subscriber::fmt()
+        .json()
+        .flatten_event(true)
+        .with_writer(io::stderr)
+        .finish()
+        .with(levels)
+        .init();
     let ended: Result<(), Box<dyn Error>> = match command.unwrap_or(Command::Serve(settings)) {
         Command::Serve(settings) => serve::run(settings),
         Command::Import(command) => command.run(),
