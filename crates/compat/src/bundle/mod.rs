@@ -9,7 +9,7 @@ mod upgrade;
 
 use std::{
     collections::{BTreeMap, HashMap},
-    iter, ptr,
+    mem, ptr,
 };
 
 use contract_model::{Fault, schema::Schemas};
@@ -20,9 +20,9 @@ use serde_json::{Map, Value, json};
 
 use crate::shape::members;
 
-/// How many distinct schemas the references of one schema may lead to.
-const MAX_DEFINITIONS: usize = 100_000;
-/// The time to compile a chain of references grows with the square of its length.
+/// How many distinct schemas the references in one document may lead to.
+const MAX_DEFINITIONS: usize = 50_000;
+/// How many references away a schema may be. Compiling takes the square of a chain's length.
 const MAX_HOPS: usize = 500;
 const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
@@ -31,16 +31,6 @@ pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
     dialect.check(schema)?;
     let mut bundler = Bundler::new(schema, dialect, registry);
     let mut root = bundler.add(schema)?;
-    let definitions = &bundler.definitions;
-    let next =
-        |schema: &&Value| definitions.get(schema["$ref"].as_str()?.strip_prefix("#/$defs/")?);
-    if definitions.len() > MAX_HOPS
-        && definitions
-            .values()
-            .any(|start| iter::successors(Some(start), next).nth(MAX_HOPS).is_some())
-    {
-        return Err(Fault::new("", format!("a `$ref` leads through more than {MAX_HOPS} others")));
-    }
     if !bundler.definitions.is_empty() {
         root["$defs"] = bundler.definitions.into();
     }
@@ -78,11 +68,17 @@ impl<'a> Bundler<'a> {
     /// Rewrites a schema that lies in the document, and adds what it refers to to the definitions.
     pub fn add(&mut self, schema: &'a Value) -> Result<Value, Fault> {
         let rewritten = self.rewrite(self.resolver.locate(schema, 0), &Scope::new())?;
-        while let Some((number, target, scope)) = self.unwritten.pop() {
-            let definition = self.rewrite(target, &scope)?;
-            self.definitions.insert(number.to_string(), definition);
+        for _ in 0..MAX_HOPS {
+            if self.unwritten.is_empty() {
+                return Ok(rewritten);
+            }
+            for (number, target, scope) in mem::take(&mut self.unwritten) {
+                let definition = self.rewrite(target, &scope)?;
+                self.definitions.insert(number.to_string(), definition);
+            }
         }
-        Ok(rewritten)
+        let cause = format!("this leads through a chain of {MAX_HOPS} references or more");
+        Err(self.resolver.fault(self.resolver.locate(schema, 0), cause))
     }
 
     fn rewrite(&mut self, at: Located<'a>, scope: &Scope<'a>) -> Result<Value, Fault> {

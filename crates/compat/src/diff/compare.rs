@@ -5,7 +5,7 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    iter, ptr,
+    iter, mem, ptr,
     rc::Rc,
 };
 
@@ -55,6 +55,8 @@ pub struct Comparison<'a> {
     owed: VecDeque<(usize, Shape<'a>, &'a Value)>,
     /// Whether a failure would only rule out one alternative.
     is_trial: bool,
+    /// Whether the two sides have changed places, for a part of another proof.
+    is_converse: bool,
     /// How many members and items deep the trial is.
     depth: usize,
     nesting: usize,
@@ -70,42 +72,72 @@ pub fn gaps<'a>(
     strict: bool,
     max_gaps: usize,
 ) -> Gaps<'a> {
-    let (algebra, same, glances, visits, owed, trusted, failed) = Default::default();
-    let (steps, depth, nesting, current, is_trial) = Default::default();
-    let mut walk = Comparison {
-        catalog,
-        strict,
-        max_gaps,
-        algebra,
-        same,
-        glances,
-        steps,
-        visits,
-        current,
-        owed,
-        is_trial,
-        depth,
-        nesting,
-        trusted,
-        failed,
-    };
-    let mut gaps = walk.compare(writer, reader);
-    while gaps.len() < max_gaps
-        && let Some((visit, writer, reader)) = walk.owed.pop_front()
-    {
-        walk.current = Some(visit);
-        for mut gap in walk.compare(&writer, reader) {
-            let way =
-                iter::successors(Some(&walk.visits[visit]), |it| Some(&walk.visits[it.from?]));
-            gap.way.extend(way.map(|visit| (visit.outer.clone(), visit.step.clone())));
-            gaps.push(gap);
-        }
-    }
-    gaps.truncate(max_gaps);
-    gaps
+    Comparison::new(catalog, strict, max_gaps).run(writer, reader)
 }
 
 impl<'a> Comparison<'a> {
+    fn new(catalog: &'a Catalog, strict: bool, max_gaps: usize) -> Self {
+        let (algebra, same, glances, visits, owed, trusted, failed) = Default::default();
+        let (steps, depth, nesting, current, is_trial, is_converse) = Default::default();
+        Self {
+            catalog,
+            strict,
+            max_gaps,
+            algebra,
+            same,
+            glances,
+            steps,
+            visits,
+            current,
+            owed,
+            is_trial,
+            is_converse,
+            depth,
+            nesting,
+            trusted,
+            failed,
+        }
+    }
+
+    fn run(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
+        let mut gaps = self.compare(writer, reader);
+        while gaps.len() < self.max_gaps
+            && let Some((visit, writer, reader)) = self.owed.pop_front()
+        {
+            self.current = Some(visit);
+            for mut gap in self.compare(&writer, reader) {
+                let way =
+                    iter::successors(Some(&self.visits[visit]), |it| Some(&self.visits[it.from?]));
+                gap.way.extend(way.map(|visit| (visit.outer.clone(), visit.step.clone())));
+                gaps.push(gap);
+            }
+        }
+        gaps.truncate(self.max_gaps);
+        gaps
+    }
+
+    /// Whether one of the writer's schemas accepts all of one of the reader's shapes.
+    pub fn holds_conversely(
+        &mut self,
+        reader: &Shape<'a>,
+        writer: (&'a Value, &'a Catalog),
+    ) -> bool {
+        if self.is_converse {
+            return false;
+        }
+        let (algebra, same) = (mem::take(&mut self.algebra), mem::take(&mut self.same));
+        let mut converse = Self {
+            algebra,
+            same,
+            steps: self.steps,
+            is_converse: true,
+            ..Self::new(writer.1, true, 1)
+        };
+        let holds = converse.run(reader, writer.0).is_empty();
+        (self.algebra, self.same, self.steps) = (converse.algebra, converse.same, converse.steps);
+        holds
+    }
+
     pub fn is_spent(&self) -> bool {
         self.steps > MAX_STEPS
     }
@@ -150,7 +182,7 @@ impl<'a> Comparison<'a> {
 
     /// Compares with a schema that need not fit, since there are other ways to a proof.
     pub fn trial(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
-        let was_trial = std::mem::replace(&mut self.is_trial, true);
+        let was_trial = mem::replace(&mut self.is_trial, true);
         let gaps = self.compare(writer, reader);
         self.is_trial = was_trial;
         gaps

@@ -6,10 +6,12 @@ use serde_json::Value;
 
 use crate::shape::{Kind, Shape};
 
+const MAX_BRANCHES: usize = 4;
+
 pub struct Glance<'a> {
     whole: Outline<'a>,
-    /// A writer's required members, or a reader's declared ones, sorted by name.
-    members: Vec<(&'a str, Outline<'a>)>,
+    /// The declared members, sorted by name, and whether each is required.
+    members: Vec<(&'a str, bool, Outline<'a>)>,
 }
 
 struct Outline<'a> {
@@ -20,34 +22,45 @@ struct Outline<'a> {
 }
 
 impl<'a> Glance<'a> {
-    pub fn of_writer(shape: &Shape<'a>) -> Self {
-        let is_object = shape.kinds() == [Kind::Object];
-        Self::new(shape, shape.required().into_iter().filter(|_| is_object))
+    pub fn new(shape: &Shape<'a>) -> Self {
+        let required = shape.required();
+        let member = |name| (name, required.contains(name), Outline::new(&shape.member(name)));
+        Self {
+            whole: Outline::new(shape),
+            members: shape.properties().into_iter().map(member).collect(),
+        }
     }
 
-    pub fn of_reader(shape: &Shape<'a>) -> Self {
-        Self::new(shape, shape.properties().into_iter())
-    }
-
-    fn new(shape: &Shape<'a>, names: impl Iterator<Item = &'a str>) -> Self {
-        let members = names.map(|name| (name, Outline::new(&shape.member(name)))).collect();
-        Self { whole: Outline::new(shape), members }
-    }
-
-    pub fn is_apart_from(&self, reader: &Self) -> bool {
-        self.whole.is_apart_from(&reader.whole)
-            || self.members.iter().any(|(name, member)| {
-                let found = reader.members.binary_search_by_key(name, |(name, _)| name);
-                found.is_ok_and(|index| member.is_apart_from(&reader.members[index].1))
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let has_other_tag = |(name, is_required, member): &(&str, bool, Outline)| {
+            let found = other.members.binary_search_by_key(name, |(name, ..)| name);
+            found.is_ok_and(|index| {
+                let (_, is_required_there, there) = &other.members[index];
+                (*is_required || *is_required_there) && member.is_apart_from(there)
             })
+        };
+        let share_only_objects = self.whole.kinds & other.whole.kinds == 1 << Kind::Object as u8;
+        self.whole.is_apart_from(&other.whole)
+            || (share_only_objects && self.members.iter().any(has_other_tag))
     }
 }
 
 impl<'a> Outline<'a> {
+    /// Looks into one union, since that is how a nullable tag is written.
     fn new(shape: &Shape<'a>) -> Self {
+        let cases = match shape.unions.first().map(|union| union.branches.len()) {
+            Some(branches @ ..=MAX_BRANCHES) => {
+                (0..branches).map(|index| shape.choose(index)).collect()
+            }
+            _ => vec![shape.clone()],
+        };
+        let kinds = cases.iter().flat_map(Shape::kinds).fold(0, |all, kind| all | 1 << kind as u8);
+        let of_strings = cases.iter().filter(|case| case.allows(Kind::String));
+        let listed: Option<Vec<_>> = of_strings.map(Shape::values).collect();
         Self {
-            kinds: shape.kinds().into_iter().map(|kind| 1 << kind as u8).sum(),
-            strings: shape.values().map(|values| values.iter().filter_map(Value::as_str).collect()),
+            kinds,
+            strings: listed
+                .map(|all| all.into_iter().flatten().filter_map(Value::as_str).collect()),
         }
     }
 

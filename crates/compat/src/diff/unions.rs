@@ -1,5 +1,6 @@
 //! Alternatives: each of the writer's must fit, and one of the reader's must take it.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{
@@ -110,12 +111,12 @@ impl<'a> Comparison<'a> {
     /// The branches that types and tags do not rule out.
     fn near(&mut self, writer: &Shape<'a>, branches: &'a [Value]) -> Vec<&'a Value> {
         self.steps += branches.len() / 16;
-        let glance = |branch| Glance::of_reader(&Shape::new(self.catalog, [branch]));
+        let glance = |branch| Glance::new(&Shape::new(self.catalog, [branch]));
         let glances = self
             .glances
             .entry(branches.as_ptr())
             .or_insert_with(|| branches.iter().map(glance).collect());
-        let writer = Glance::of_writer(writer);
+        let writer = Glance::new(writer);
         let paired = branches.iter().zip(glances.iter());
         paired
             .filter(|(_, glance)| !writer.is_apart_from(glance))
@@ -125,13 +126,46 @@ impl<'a> Comparison<'a> {
 
     /// Whether no value of the writer's fits the branch.
     fn avoids(&mut self, writer: &Shape<'a>, branch: &'a Value) -> bool {
-        let (catalogs, declared) = ([writer.catalog, self.catalog], Declared::of_shape(writer));
-        let is_never_sent = |name| {
-            writer.member(name).kinds().is_empty() || (!self.strict && !declared.may_send(name))
-        };
-        let needed = Shape::new(self.catalog, [branch]).required();
-        (writer.kinds() == [Kind::Object] && needed.into_iter().any(is_never_sent))
-            || writer.excluded().any(|excluded| self.same.holds(catalogs, (excluded, branch)))
+        let catalogs = [writer.catalog, self.catalog];
+        writer.excluded().any(|excluded| self.same.holds(catalogs, (excluded, branch)))
+            || self.avoids_each_case(writer, Shape::new(self.catalog, [branch]))
             || self.whole(writer, "oneOf", json!({"not": branch})).is_none()
+    }
+
+    fn avoids_each_case(&mut self, writer: &Shape<'a>, branch: Shape<'a>) -> bool {
+        let (glance, declared) = (Glance::new(writer), Declared::of_shape(writer));
+        let (is_object, strict) = (writer.kinds() == [Kind::Object], self.strict);
+        let is_never_sent =
+            |name| writer.member(name).kinds().is_empty() || (!strict && !declared.may_send(name));
+        let (mut cases, mut splits) = (vec![branch], 0..MAX_CASES);
+        while let Some(case) = cases.pop() {
+            self.steps += 4;
+            if self.is_spent() {
+                return false;
+            }
+            if glance.is_apart_from(&Glance::new(&case))
+                || (is_object && case.required().into_iter().any(is_never_sent))
+            {
+                continue;
+            }
+            if let Some(union) = case.unions.first().filter(|_| splits.next().is_some()) {
+                cases.extend((0..union.branches.len()).map(|index| case.choose(index)));
+                continue;
+            }
+            // The writer's own `oneOf` may keep it out of a schema that covers this case.
+            let case = writer
+                .kinds()
+                .into_iter()
+                .exactly_one()
+                .into_iter()
+                .fold(case, |case, kind| case.and(kind.schema()));
+            if !writer
+                .excluded()
+                .any(|excluded| self.holds_conversely(&case, (excluded, writer.catalog)))
+            {
+                return false;
+            }
+        }
+        true
     }
 }

@@ -177,6 +177,8 @@ impl Draw {
             if style == Style::Varied { self.random.random_range(0..count.max(1)) } else { 0 };
         let mut candidates = candidates.iter().cycle().skip(first).take(count.min(256));
         let checks = checks(shape)?;
+        // Checking a value against alternatives can cost far more than making it.
+        self.steps += shape.keyword("oneOf").count() * 8;
         candidates.find(|candidate| checks.iter().all(|check| check.is_valid(candidate))).cloned()
     }
 

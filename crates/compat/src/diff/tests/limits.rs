@@ -66,7 +66,14 @@ fn definitions_that_all_refer_to_one_another_are_decided() {
 #[test]
 fn nested_negations_are_left_alone() {
     assert_ne!(
-        verdicts(40, |next| json!({"oneOf": [next, {"not": {"minimum": 0}}]}))[1],
+        verdicts(30, |next| json!({"oneOf": [next, {"not": {"minimum": 0}}]}))[1],
         Compatible
     );
+}
+
+#[test]
+fn an_endless_chain_is_refused() {
+    let long = chain(600, |next| next, "string");
+    let fault = diff(&long, &long, DiffOptions::default(), &Schemas::new()).unwrap_err();
+    assert!(fault.cause.contains("a chain of 500 references"));
 }

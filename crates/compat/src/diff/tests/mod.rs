@@ -140,3 +140,17 @@ fn a_change_in_a_referenced_revision_is_seen() {
     );
     assert_eq!(diff.unwrap().witness, Some(json!(["text"])));
 }
+
+#[test]
+fn widening_one_of_two_overlapping_alternatives_does_not_pass() {
+    let of = |sizes: Value| {
+        let tagged = |tag: &str, rest: Value| json!({"type": "object", "required": ["type"], "properties": {"type": {"const": tag}, "rest": rest}});
+        let item = json!({"oneOf": [tagged("text", json!({"$ref": "#"})), tagged("image", json!({"enum": sizes}))]});
+        let plain = json!({"type": "object", "required": ["type", "role"], "properties": {"type": {"const": "text"}}});
+        json!({"oneOf": [plain, item]})
+    };
+    let (old, new) = (of(json!(["s"])), of(json!(["s", "l"])));
+    assert_eq!(compare(&old, &new, Response, true).verdict, Breaking);
+    // What fitted only the plain alternative may now fit both.
+    assert_ne!(compare(&old, &new, Request, true).verdict, Compatible);
+}
