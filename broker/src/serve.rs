@@ -1,11 +1,19 @@
-use std::{error::Error, net::TcpListener, time::Duration};
+use std::{error::Error, net::TcpListener, sync::Arc, time::Duration};
 
-use actix_web::{App, HttpServer, middleware, rt::System, web};
+use actix_web::{
+    App, HttpServer, guard,
+    http::header::HeaderName,
+    middleware,
+    rt::{self, System},
+    web,
+};
+use contract_model::registry::{PLATFORM_HEADER, VERSION_HEADER};
 use contract_store::Store;
 use url::Url;
 
 use crate::{
     Database, api,
+    app::registry::traffic::Traffic,
     http::{self, Links, Shared},
     jobs, pact,
 };
@@ -29,10 +37,25 @@ pub struct Settings {
     base_urls: Vec<Url>,
     #[command(flatten)]
     jobs: jobs::Settings,
+    #[command(flatten)]
+    client_headers: ClientHeaders,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ClientHeaders {
+    /// The header in which clients name their platform
+    #[arg(long, env = "CONTRACT_BROKER_PLATFORM_HEADER", value_name = "NAME")]
+    #[arg(default_value = PLATFORM_HEADER)]
+    pub platform_header: HeaderName,
+    /// The header in which clients give their version
+    #[arg(long, env = "CONTRACT_BROKER_VERSION_HEADER", value_name = "NAME")]
+    #[arg(default_value = VERSION_HEADER)]
+    pub version_header: HeaderName,
 }
 
 pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
-    let Settings { host, port, database, base_urls, jobs } = settings;
+    let Settings { host, port, database, base_urls, jobs, client_headers } = settings;
     let listener = TcpListener::bind((host.as_str(), port))
         .map_err(|error| format!("cannot listen on {host}:{port}: {error}"))?;
     let url = format!("http://{}", listener.local_addr()?);
@@ -41,17 +64,35 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
         base_urls.first().map_or(url.as_str(), Url::as_str).trim_end_matches('/').to_owned(),
     );
     let jobs = jobs::Jobs::start(jobs, &database, store.clone(), links)?;
-    let shared = web::Data::new(Shared { store, base_urls, jobs });
+    let traffic = Arc::new(Traffic::default());
+    let shared = web::Data::new(Shared {
+        store: store.clone(),
+        base_urls,
+        jobs,
+        client_headers,
+        traffic: traffic.clone(),
+    });
     let server = HttpServer::new(move || {
         App::new()
             .app_data(shared.clone())
             .wrap(middleware::from_fn(http::render_errors))
             .wrap(middleware::NormalizePath::trim())
+            // Routes are tried in order. The guard spares each interface the other's.
+            .service(web::scope("").guard(guard::fn_guard(is_ours)).configure(api::routes))
             .configure(pact::routes)
-            .configure(api::routes)
             .default_service(web::to(http::no_such_route))
     });
     let server = server.keep_alive(KEEP_ALIVE).listen(listener)?;
     println!("Contract Broker is listening on {url}");
-    Ok(System::new().block_on(async { server.run().await })?)
+    Ok(System::new().block_on(async {
+        let (counted, saved_in) = (traffic.clone(), store.clone());
+        rt::spawn(async move { counted.keep_saving(&saved_in).await });
+        let ended = server.run().await;
+        traffic.save(&store).await;
+        ended
+    })?)
+}
+
+fn is_ours(request: &guard::GuardContext) -> bool {
+    request.head().uri.path().starts_with("/api/")
 }

@@ -1,6 +1,7 @@
 use std::{
     convert::Infallible,
     future::{Ready, ready},
+    sync::Arc,
 };
 
 use actix_web::{
@@ -18,8 +19,10 @@ use url::{Url, form_urlencoded};
 
 use super::{Fields, Link, Links, Paging, origin, query};
 use crate::{
+    app::registry::traffic::Traffic,
     error::{Error, Result},
     jobs::Jobs,
+    serve::ClientHeaders,
 };
 
 pub type Reply = Result<HttpResponse>;
@@ -29,6 +32,8 @@ pub struct Shared {
     pub store: Store,
     pub base_urls: Vec<Url>,
     pub jobs: Jobs,
+    pub client_headers: ClientHeaders,
+    pub traffic: Arc<Traffic>,
 }
 
 /// What a handler needs besides its path and body.

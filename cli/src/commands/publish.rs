@@ -1,15 +1,19 @@
 use std::path::{Path, PathBuf};
 
 use contract_model::{
-    api::publish::{PactText, Publication, Receipt},
-    schema::Schemas,
+    Fault,
+    api::{
+        Level,
+        publish::{PactText, Publication, Receipt},
+    },
+    registry::{Files, Library},
 };
 use itertools::Itertools;
 use reqwest::Method;
 
 use crate::{
     Context, build,
-    failure::{Answer, Failure, Result},
+    failure::{Failure, Result},
     printer::Plain,
     sources::{
         contracts::{self, FixturesFile},
@@ -17,11 +21,11 @@ use crate::{
     },
 };
 
-const USUAL_FOLDERS: [&str; 2] = ["fixtures", "pacts"];
+const USUAL_FOLDERS: [&str; 4] = ["schemas", "profiles", "fixtures", "pacts"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files or folders [default: fixtures/ and pacts/]
+    /// Files, folders or patterns [default: schemas/, profiles/, fixtures/ and pacts/]
     paths: Vec<PathBuf>,
     /// The consumer's version [default: the commit]
     #[arg(short = 'a', long, visible_alias = "version", value_name = "VERSION")]
@@ -29,8 +33,8 @@ pub struct Arguments {
     /// The version's branch [default: from CI or git]
     #[arg(long)]
     branch: Option<String>,
-    /// A tag for the version; may be repeated
-    #[arg(short, long = "tag", value_name = "TAG")]
+    /// Tags for the version
+    #[arg(short, long = "tag", value_name = "TAG", num_args = 0..)]
     tags: Vec<String>,
     /// Also tag the version with its branch's name
     #[arg(short = 'g', long)]
@@ -38,69 +42,134 @@ pub struct Arguments {
     /// The build that made the contracts [default: from CI]
     #[arg(long, value_name = "URL")]
     build_url: Option<String>,
+    /// The commit that gets the version's statuses [default: from CI or git]
+    #[arg(long, value_name = "SHA")]
+    commit: Option<String>,
     /// Add to what this version has published, for a build in shards
     #[arg(long)]
     merge: bool,
-    /// The folder that holds schemas/
-    #[arg(long, value_name = "FOLDER", default_value = ".")]
-    registry: PathBuf,
-    /// Accepted for the official CLI's sake: detection is always on
+    /// Print what would happen, publish nothing, and exit with 1 if it would be refused
+    #[arg(long)]
+    dry_run: bool,
+    /// The folder that holds schemas/ and profiles/ [default: the nearest above the files]
+    #[arg(long, value_name = "FOLDER")]
+    registry: Option<PathBuf>,
+    /// Enable or retire this schema or profile in spite of the rules; may be repeated
+    #[arg(long = "override", value_name = "NAME", requires = "reason")]
+    overrides: Vec<String>,
+    /// Why, for the record
+    #[arg(long, requires = "overrides")]
+    reason: Option<String>,
+    #[command(flatten)]
+    _always_on: AlwaysOn,
+}
+
+/// Flags of the official CLI that ask for what ours always does.
+#[derive(clap::Args)]
+struct AlwaysOn {
     #[arg(short = 'r', long, hide = true)]
     auto_detect_version_properties: bool,
+    #[arg(long, hide = true)]
+    validate: bool,
+    #[arg(long, hide = true)]
+    strict: bool,
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
-        let publication = self.read()?;
+        let is_dry_run = self.dry_run;
+        let publication = self.read(context)?;
         let broker = context.broker.connect()?;
         let receipt: Receipt =
             broker.send(Method::POST, broker.url(&["api", "publications"]), &publication)?;
-        context
-            .printer
-            .answer(&receipt, || receipt.notices.iter().map(|it| Plain(&it.text)).join("\n"));
-        Ok(Answer::Yes)
+        print(context, &receipt);
+        if is_dry_run {
+            context.printer.progress("This was a dry run: nothing was published.");
+        }
+        Ok(receipt.refusals.is_empty().into())
     }
 
-    fn read(mut self) -> Result<Publication> {
-        if self.paths.is_empty() {
-            self.paths.extend(
-                USUAL_FOLDERS.iter().map(Path::new).filter(|it| it.is_dir()).map(PathBuf::from),
-            );
+    fn read(mut self, context: &Context) -> Result<Publication> {
+        let mut publication = read_files(context, &self.paths()?, self.registry.as_deref())?;
+        if publication.pacts.len() + publication.fixtures.len() > 0 {
+            let commit = self.commit.or_else(build::version);
+            let version = self.consumer_app_version.or_else(|| commit.clone());
+            let missing = "there is no commit to take a version from; pass --consumer-app-version";
+            publication.version = Some(version.ok_or_else(|| Failure::Usage(missing.into()))?);
+            publication.commit = commit;
+            publication.branch = self.branch.or_else(build::branch);
+            self.tags.extend(publication.branch.clone().filter(|_| self.tag_with_git_branch));
+        } else if publication.registry == Files::default() {
+            let cause = "found no contracts, schemas or profiles; name their files or folders";
+            return Err(Failure::Usage(cause.into()));
         }
-        let found = contracts::load(&self.paths)?;
-        if found.pacts.is_empty() && found.fixtures.is_empty() {
-            return Err(Failure::Usage("found no contracts; name their files or folders".into()));
-        }
-        let known = if found.fixtures.is_empty() {
-            Schemas::new()
-        } else {
-            registry::schemas(&self.registry)?
-        };
-        let (pinned, faults): (Vec<_>, Vec<_>) =
-            found.fixtures.iter().map(|file| file.pin(&known)).partition_result();
-        if !faults.is_empty() {
-            return Err(faults.concat().into());
-        }
-        let version = self.consumer_app_version.or_else(build::version).ok_or_else(|| {
-            Failure::Usage(
-                "there is no commit to take a version from; pass --consumer-app-version".into(),
-            )
-        })?;
-        let branch = self.branch.or_else(build::branch);
-        self.tags.extend(branch.clone().filter(|_| self.tag_with_git_branch));
+        let reason = self.reason.unwrap_or_default();
         Ok(Publication {
-            version: Some(version),
-            branch,
             tags: self.tags,
             build_url: self.build_url.or_else(build::url),
             merge: self.merge,
-            pacts: found
-                .pacts
-                .into_iter()
-                .map(|it| PactText { file: it.file, text: it.text })
-                .collect(),
-            fixtures: FixturesFile::merged(found.fixtures)?.into_iter().map(|it| it.set).collect(),
-            schemas: pinned.into_iter().flat_map(|it| it.schemas).collect(),
+            overrides: self.overrides.into_iter().map(|name| (name, reason.clone())).collect(),
+            dry_run: self.dry_run,
+            ..publication
         })
     }
+
+    fn paths(&self) -> Result<Vec<PathBuf>> {
+        if self.paths.is_empty() {
+            let root = self.registry.clone().filter(|it| it.is_dir()).unwrap_or_default();
+            let (own, contracts) = USUAL_FOLDERS.split_at(2);
+            let usual = own.iter().map(|it| root.join(it)).chain(contracts.iter().map(Into::into));
+            return Ok(usual.filter(|it| it.is_dir()).collect());
+        }
+        Ok(self.paths.iter().flat_map(|path| matching(path)).collect())
+    }
+}
+
+/// What a pattern that no shell has expanded stands for. One without a match is reported as missing.
+fn matching(path: &Path) -> Vec<PathBuf> {
+    let pattern = path.to_str().filter(|_| !path.exists()).and_then(|it| glob::glob(it).ok());
+    let found = pattern.into_iter().flatten().flatten().collect_vec();
+    if found.is_empty() { vec![path.to_owned()] } else { found }
+}
+
+/// The files, or else every fault that is found in any of them.
+fn read_files(context: &Context, paths: &[PathBuf], folder: Option<&Path>) -> Result<Publication> {
+    let mut faults = Vec::<Fault>::new();
+    let (files, others) = registry::among(paths, &mut faults);
+    let published = files.read().map_err(|found| faults.extend(found)).ok();
+    let found = contracts::load(&others).map_err(|found| faults.extend(found)).unwrap_or_default();
+    let mut used = Library::default();
+    // While a schema's file is at fault, fixtures would seem to name what does not exist.
+    if let Some(published) = published {
+        let own = published.registry.library();
+        match registry::pin(context, &found.fixtures, folder, own, true) {
+            Ok(pinned) => used = registry::library_of(pinned),
+            Err(Failure::Input(found)) => faults.extend(found),
+            Err(failure) if faults.is_empty() => return Err(failure),
+            Err(_) => {}
+        }
+    }
+    let merged = FixturesFile::merged(found.fixtures).map_err(|found| faults.extend(found));
+    if !faults.is_empty() {
+        return Err(faults.into_iter().unique_by(ToString::to_string).collect_vec().into());
+    }
+    let pacts = found.pacts.into_iter().map(|it| PactText { file: it.file, text: it.text });
+    Ok(Publication {
+        pacts: pacts.collect(),
+        fixtures: merged.into_iter().flatten().map(|it| it.set).collect(),
+        schemas: used.schemas,
+        profiles: used.profiles,
+        registry: files,
+        ..Publication::default()
+    })
+}
+
+pub fn print(context: &Context, receipt: &Receipt) {
+    let (warnings, others): (Vec<_>, Vec<_>) =
+        receipt.notices.iter().partition(|notice| notice.level == Level::Warning);
+    context.printer.answer(receipt, || {
+        let refusals = receipt.refusals.iter().map(|fault| format!("refused: {fault}"));
+        Plain(others.iter().map(|notice| notice.text.clone()).chain(refusals).join("\n"))
+    });
+    warnings.iter().for_each(|warning| context.printer.warning(&warning.text));
 }

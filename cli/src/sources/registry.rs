@@ -1,17 +1,28 @@
-//! A registry on disk: a folder that holds `schemas/` and `profiles/`, or a saved bundle.
+//! A registry on disk (a folder that holds `schemas/` and `profiles/`, or a saved bundle), or the
+//! broker's.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    path::{self, Path, PathBuf},
+};
 
-use contract_compat::Validator;
 use contract_model::{
     Fault,
-    registry::{File, Files, Registry, Validate},
+    fixture::PinnedFixtures,
+    registry::{File, Files, Library, Registry, Validate},
     schema::Schemas,
 };
 use itertools::Itertools;
-use serde_json::Value;
 
-use super::files;
+use super::{contracts::FixturesFile, files};
+use crate::{Context, failure};
+
+const FOLDERS: [&str; 2] = ["schemas", "profiles"];
+
+pub fn of_broker(context: &Context) -> failure::Result<Registry> {
+    let broker = context.broker.connect()?;
+    broker.get(broker.url(&["api", "registry"]))
+}
 
 /// The content of the schemas in a registry; none for a folder without `schemas/`.
 pub fn schemas(registry: &Path) -> Result<Schemas, Vec<Fault>> {
@@ -20,14 +31,6 @@ pub fn schemas(registry: &Path) -> Result<Schemas, Vec<Fault>> {
     }
     let files = Files { schemas: read_folder(registry.join("schemas"))?, profiles: Vec::new() };
     Ok(files.read()?.registry.contents())
-}
-
-/// A folder's schema and profile files, as they are written.
-pub fn files(registry: &Path) -> Result<Files, Vec<Fault>> {
-    match ["schemas", "profiles"].map(|name| read_folder(registry.join(name))) {
-        [Ok(schemas), Ok(profiles)] => Ok(Files { schemas, profiles }),
-        results => Err(results.into_iter().filter_map(Result::err).concat()),
-    }
 }
 
 /// A whole registry, checked.
@@ -40,26 +43,111 @@ pub fn load(registry: &Path) -> Result<Registry, Vec<Fault>> {
     if files == Files::default() {
         return Err(fault(Fault::new("", "this folder has no files in `schemas/` or `profiles/`")));
     }
-    files.load::<JsonSchema>()
+    files.load::<Validator>()
+}
+
+/// Sorts paths into the registry's files, and the paths that may hold contracts. The first are
+/// `schemas/` and `profiles/`, a file in one of them, and those folders in a folder that is named.
+pub fn among(paths: &[PathBuf], faults: &mut Vec<Fault>) -> (Files, Vec<PathBuf>) {
+    let is_in = |path: &Path, folder: &str| {
+        let named = if path.is_dir() { Some(path) } else { path.parent() };
+        named.and_then(Path::file_name) == Some(OsStr::new(folder))
+    };
+    let [schemas, profiles] = FOLDERS.map(|folder| {
+        let places = paths.iter().filter_map(|path| match is_in(path, folder) {
+            true => Some(path.clone()),
+            false => Some(path.join(folder)).filter(|it| it.is_dir()),
+        });
+        read_all(&places.collect_vec()).map_err(|found| faults.extend(found)).unwrap_or_default()
+    });
+    let others = paths.iter().filter(|path| !FOLDERS.iter().any(|folder| is_in(path, folder)));
+    (Files { schemas, profiles }, others.cloned().collect())
+}
+
+/// Pins each file. What it names is looked for in `own`, then in the folder or else the nearest
+/// registry above the file, and last, if that is allowed, in the broker's.
+pub fn pin(
+    context: &Context,
+    fixtures: &[FixturesFile],
+    folder: Option<&Path>,
+    own: Library,
+    may_ask_broker: bool,
+) -> failure::Result<Vec<PinnedFixtures>> {
+    let (mut pinned, mut faults, mut remote) = (Vec::new(), Vec::new(), None::<Library>);
+    let place = |file: &&FixturesFile| folder.map(Path::to_owned).or_else(|| nearest(&file.file));
+    for (place, group) in &fixtures.iter().chunk_by(place) {
+        let local = place.map(|place| library(&place)).transpose()?.unwrap_or_default();
+        let local = local.with(own.clone());
+        for file in group {
+            let mut result = file.pin(&local.schemas);
+            if may_ask_broker && result.as_ref().is_err_and(|faults| lacks_names(faults)) {
+                let remote = match &remote {
+                    Some(remote) => remote,
+                    None => remote.insert(of_broker(context)?.library()),
+                };
+                result = file.pin(&remote.clone().with(local.clone()).schemas);
+            }
+            result.map_or_else(|found| faults.extend(found), |set| pinned.push(set));
+        }
+    }
+    if faults.is_empty() { Ok(pinned) } else { Err(faults.into()) }
+}
+
+/// All that some sets have pinned.
+pub fn library_of(pinned: Vec<PinnedFixtures>) -> Library {
+    let copies = pinned.into_iter().map(|it| Library { schemas: it.schemas, ..Library::default() });
+    copies.fold(Library::default(), Library::with)
+}
+
+fn lacks_names(faults: &[Fault]) -> bool {
+    faults.iter().any(|fault| fault.cause.starts_with("the registry has no "))
+}
+
+/// The search ends at the root of the file's repository, or at the current folder.
+fn nearest(file: &str) -> Option<PathBuf> {
+    let (file, here) = (path::absolute(file).ok()?, path::absolute(".").ok()?);
+    let above = (file.ancestors().skip(1))
+        .take_while_inclusive(|folder| *folder != here && !folder.join(".git").exists());
+    let found =
+        above.chain([here.as_path()]).find(|it| FOLDERS.iter().any(|f| it.join(f).is_dir()))?;
+    Some(found.strip_prefix(&here).unwrap_or(found).to_owned())
+}
+
+/// What a folder's files declare, each checked alone, as they may lean on the broker's registry.
+fn library(registry: &Path) -> Result<Library, Vec<Fault>> {
+    if registry.as_os_str().is_empty() || registry.is_dir() {
+        return Ok(files(registry)?.read()?.registry.library());
+    }
+    Ok(load(registry)?.library())
+}
+
+fn files(registry: &Path) -> Result<Files, Vec<Fault>> {
+    match FOLDERS.map(|name| read_folder(registry.join(name))) {
+        [Ok(schemas), Ok(profiles)] => Ok(Files { schemas, profiles }),
+        results => Err(results.into_iter().filter_map(Result::err).concat()),
+    }
 }
 
 fn read_folder(folder: PathBuf) -> Result<Vec<File>, Vec<Fault>> {
-    let paths = if folder.is_dir() { files::find(&[folder])? } else { Vec::new() };
+    if folder.is_dir() { read_all(&[folder]) } else { Ok(Vec::new()) }
+}
+
+fn read_all(paths: &[PathBuf]) -> Result<Vec<File>, Vec<Fault>> {
     let read =
         |path: &PathBuf| Ok(File { path: path.display().to_string(), text: files::read(path)? });
-    let (files, faults): (Vec<_>, Vec<Fault>) = paths.iter().map(read).partition_result();
+    let (files, faults): (Vec<_>, Vec<Fault>) =
+        files::find(paths)?.iter().map(read).partition_result();
     if faults.is_empty() { Ok(files) } else { Err(faults) }
 }
 
-/// The validator that the model asks its callers for.
-pub struct JsonSchema(Validator);
+pub struct Validator(contract_compat::Validator);
 
-impl Validate for JsonSchema {
-    fn compile(schema: &Value, registry: &Schemas) -> Result<Self, Fault> {
-        Validator::new(schema, registry).map(Self)
+impl Validate for Validator {
+    fn compile(schema: &serde_json::Value, registry: &Schemas) -> Result<Self, Fault> {
+        contract_compat::Validator::new(schema, registry).map(Self)
     }
 
-    fn complaints(&self, data: &Value) -> Vec<String> {
+    fn complaints(&self, data: &serde_json::Value) -> Vec<String> {
         let violations = self.0.violations(data);
         violations.iter().map(|found| format!("{}: {}", found.path, found.message)).collect()
     }

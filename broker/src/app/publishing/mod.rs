@@ -4,11 +4,13 @@ mod batch;
 mod contract;
 
 pub use batch::Batch;
-pub use contract::{Contract, differences};
+pub use contract::{Contract, differences, fixtures};
 use contract_model::api::publish::Change;
 use contract_store::{Application, Db, Id, Integration, Publication, RefKind, Version};
 
-use super::{Level, Notice, applications, contracts::Found, events::Event, refs, versions};
+use super::{
+    Level, Notice, applications, contracts::Found, deliveries, events::Event, refs, versions,
+};
 use crate::error::{Error, Result};
 
 /// The build that made the contracts.
@@ -18,6 +20,7 @@ pub struct Build {
     pub branch: Option<String>,
     pub tags: Vec<String>,
     pub url: Option<String>,
+    pub commit: Option<String>,
 }
 
 impl Build {
@@ -51,6 +54,9 @@ pub fn publish(
     let mut version = versions::ensure(db, consumer.id, &build.version)?.value;
     if build.url.is_some() && build.url != version.build_url {
         db.set_build_url(&mut version, build.url.clone())?;
+    }
+    if let Some(commit) = &build.commit {
+        deliveries::set_commit(db, &version, commit)?;
     }
     let branch = build.branch.iter().map(|name| (RefKind::Branch, name));
     for (kind, name) in branch.chain(build.tags.iter().map(|name| (RefKind::Tag, name))) {

@@ -1,6 +1,7 @@
 //! Which contracts a provider's build should verify, and which of them may fail without failing it.
 
 mod pending;
+mod profiles;
 mod selector;
 pub mod states;
 
@@ -12,7 +13,7 @@ use itertools::Itertools;
 pub use selector::Selector;
 
 use self::pending::Line;
-use super::applications;
+use super::{applications, registry};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ pub struct Selected {
     /// Whether the provider has yet to pass it, if that was asked.
     pub is_pending: Option<bool>,
     pub is_work_in_progress: bool,
+    /// What it depends on that is deprecated.
+    pub warnings: Vec<String>,
 }
 
 pub fn select(db: &mut Db, provider: &str, request: &Request) -> Result<Vec<Selected>> {
@@ -43,12 +46,16 @@ pub fn select(db: &mut Db, provider: &str, request: &Request) -> Result<Vec<Sele
     let is_wanted = |publication: &Publication| request.kinds.contains(&publication.content.kind);
     let mut chosen = selector::choose(db, &pairs, &request.selectors)?;
     chosen.retain(|(publication, _)| is_wanted(publication));
+    let for_profiles = profiles::choose(db, &provider, &pairs, request, &mut chosen)?;
     let mut selected = by_content(&pairs, chosen);
 
     let lines = Line::of_build(db, &provider, request)?;
     if request.with_pending {
         let pending = pending::unpassed(db, &lines, selected.keys().copied().collect(), true)?;
         selected.iter_mut().for_each(|(id, it)| it.is_pending = Some(pending.contains(id)));
+    }
+    for (content, is_pending) in for_profiles {
+        selected.entry(content).and_modify(|it| it.is_pending = Some(is_pending));
     }
     if let Some(since) = request.work_in_progress_since {
         let is_new =
@@ -59,6 +66,10 @@ pub fn select(db: &mut Db, provider: &str, request: &Request) -> Result<Vec<Sele
         selected.extend(by_content(&pairs, heads.collect()).into_iter().map(|(id, found)| {
             (id, Selected { is_pending: Some(true), is_work_in_progress: true, ..found })
         }));
+    }
+    let contents = selected.values().map(|it| it.content).collect_vec();
+    for (content, warning) in registry::warnings(db, &contents)? {
+        selected.entry(content).and_modify(|it| it.warnings.push(warning.to_string()));
     }
     let order = |it: &Selected| (it.is_work_in_progress, it.pair.consumer.clone());
     Ok(selected.into_values().sorted_by_cached_key(order).collect())
@@ -79,6 +90,7 @@ fn by_content(
             reasons: Vec::new(),
             is_pending: None,
             is_work_in_progress: false,
+            warnings: Vec::new(),
         };
         selected.entry(content.id).or_insert_with(new).reasons.push((publication, reason));
     }

@@ -35,6 +35,7 @@ fn read(mut fields: Fields) -> Result<Request> {
         branch: fields.name("branch"),
         tags: fields.names("tags"),
         url: fields.text("buildUrl"),
+        commit: None,
     };
     let uploads = fields.list("contracts", "content", |item| read_upload(item, &consumer));
     if uploads.is_empty() {

@@ -57,7 +57,7 @@ pub fn selection(links: &Links, here: Link, all: &[Selected]) -> Selection {
 }
 
 fn item(links: &Links, selected: &Selected) -> Item {
-    let Selected { pair, content, reasons, is_pending, is_work_in_progress } = selected;
+    let Selected { pair, content, reasons, is_pending, is_work_in_progress, .. } = selected;
     let versions = reasons.iter().map(|(publication, _)| publication.version_id).dedup().collect();
     let metadata = Metadata { versions, is_work_in_progress: *is_work_in_progress };
     let newest = reasons.last().map_or("", |(publication, _)| &publication.version);
@@ -76,7 +76,7 @@ fn item(links: &Links, selected: &Selected) -> Item {
 }
 
 fn notices(
-    Selected { pair, content, reasons, is_pending, is_work_in_progress }: &Selected,
+    Selected { pair, content, reasons, is_pending, is_work_in_progress, warnings }: &Selected,
 ) -> Vec<TimedNotice> {
     let (noun, provider) = (content.kind.noun(), &pair.provider);
     let versions =
@@ -99,6 +99,7 @@ fn notices(
             all.push(("after_verification:success_true_published_true", text));
         }
     }
+    all.extend(warnings.iter().map(|it| ("before_verification", format!("Warning: {it}"))));
     all.into_iter().map(|(when, text)| TimedNotice { when, text }).collect()
 }
 

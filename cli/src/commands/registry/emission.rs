@@ -1,5 +1,6 @@
+use crate::sources::registry::Validator;
 use contract_model::{
-    registry::{Catalog, EmissionReport, Resolver, Status, TEXT_ONLY},
+    registry::{Catalog, EmissionReport, Resolver, TEXT_ONLY},
     text::count,
 };
 use itertools::Itertools;
@@ -9,7 +10,6 @@ use crate::{
     Context,
     failure::{Failure, Result},
     printer::Plain,
-    sources::registry::JsonSchema,
 };
 
 #[derive(clap::Args)]
@@ -38,18 +38,13 @@ impl Check {
                 let resolution = client.resolve(&registry, &resolver, context);
                 (resolution.profile, resolution.capabilities)
             }
-            (None, None | Some(TEXT_ONLY)) => (TEXT_ONLY, &Default::default()),
-            (None, Some(name)) => {
-                let unknown = || Failure::Usage(format!("--profile: {}", registry.unknown(name)));
-                let profile = registry.profiles.get(name).ok_or_else(unknown)?;
-                // A pending profile has no clients yet, so the question is what they will get.
-                match profile.lifecycle.status {
-                    Status::Pending => (name, profile.declared_capabilities()),
-                    _ => (name, &profile.capabilities),
-                }
+            (None, name) => {
+                let name = name.unwrap_or(TEXT_ONLY);
+                let unknown = |cause| Failure::Usage(format!("--profile: {cause}"));
+                (name, registry.capabilities_of(name).map_err(unknown)?)
             }
         };
-        let catalog = Catalog::<JsonSchema>::new(&registry);
+        let catalog = Catalog::<Validator>::new(&registry);
         let report = catalog.check_emission(profile, capabilities, &self.events.read()?);
         context.printer.answer(&report, || Plain(describe(&report)));
         Ok((!self.strict || report.findings.is_empty()).into())

@@ -1,3 +1,4 @@
+use crate::sources::registry::Validator;
 use contract_model::{
     registry::{Action, Catalog, FilteredHistory, Resolver},
     text::count,
@@ -7,7 +8,6 @@ use super::inputs::{Events, Identity, Source};
 use crate::{
     Context,
     failure::{Answer, Result},
-    sources::registry::JsonSchema,
 };
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl Filter {
         let resolver = Resolver::new(&registry);
         let client = self.client.resolve(&registry, &resolver, context);
         let history =
-            Catalog::<JsonSchema>::new(&registry).filter_history(&client, self.events.read()?);
+            Catalog::<Validator>::new(&registry).filter_history(&client, self.events.read()?);
         context.printer.progress(summary(&history));
         // Events are for a program to read, so their text is JSON too.
         let json = || serde_json::to_string_pretty(&history).expect("events have a JSON form");

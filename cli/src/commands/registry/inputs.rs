@@ -26,11 +26,10 @@ pub struct Source {
 
 impl Source {
     pub fn load(&self, context: &Context) -> Result<Registry> {
-        if let Some(path) = &self.registry {
-            return Ok(registry::load(path)?);
+        match &self.registry {
+            Some(path) => Ok(registry::load(path)?),
+            None => registry::of_broker(context),
         }
-        let broker = context.broker.connect()?;
-        broker.get(broker.url(&["api", "registry"]))
     }
 }
 

@@ -3,6 +3,7 @@
 mod emission;
 mod history;
 mod inputs;
+mod lifecycle;
 mod resolve;
 
 use crate::{Context, failure::Result};
@@ -18,12 +19,25 @@ pub enum Command {
     /// Events that a server is about to send
     #[command(subcommand)]
     Emission(Emission),
+    /// The broker's schemas and profiles
+    #[command(subcommand)]
+    Registry(Registry),
+    /// List what still needs a schema or profile
+    CanIRetire(lifecycle::Named),
+}
+
+#[derive(clap::Subcommand)]
+pub enum Registry {
+    /// Show the status, revisions and history of a schema or profile
+    Show(lifecycle::Named),
 }
 
 #[derive(clap::Subcommand)]
 pub enum Profile {
     /// Find the profile and the capabilities of a client
     Resolve(resolve::Resolve),
+    /// Enable a profile in spite of what is missing, on record
+    Enable(lifecycle::Enable),
 }
 
 #[derive(clap::Subcommand)]
@@ -42,6 +56,9 @@ impl Command {
     pub fn run(self, context: &Context) -> Result {
         match self {
             Self::Profile(Profile::Resolve(command)) => command.run(context),
+            Self::Profile(Profile::Enable(command)) => command.run(context),
+            Self::Registry(Registry::Show(entry)) => entry.show(context),
+            Self::CanIRetire(entry) => entry.can_i_retire(context),
             Self::History(History::Filter(command)) => command.run(context),
             Self::Emission(Emission::Check(command)) => command.run(context),
         }

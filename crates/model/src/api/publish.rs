@@ -1,10 +1,17 @@
 //! `POST /api/publications`: all that a build publishes, taken whole or not at all.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Notice;
-use crate::{ContractKind, Digest, fixture::FixtureSet, schema::Schemas};
+use crate::{
+    ContractKind, Digest, Fault,
+    fixture::FixtureSet,
+    registry::{self, Enablement, Files, PinnedProfiles},
+    schema::Schemas,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -14,14 +21,23 @@ pub struct Publication {
     pub branch: Option<String>,
     pub tags: Vec<String>,
     pub build_url: Option<String>,
+    /// The commit that the version was built from.
+    pub commit: Option<String>,
     /// Adds to what the version has published, for a build in shards.
     pub merge: bool,
     pub pacts: Vec<PactText>,
     /// At most one for each consumer and provider.
     pub fixtures: Vec<FixtureSet>,
-    /// The schemas that the fixtures name.
-    #[schemars(with = "std::collections::BTreeMap<String, serde_json::Value>")]
+    /// Copies of schemas for the fixtures to pin, in place of the registry's. They are not published.
     pub schemas: Schemas,
+    /// As `schemas`, for profiles.
+    pub profiles: PinnedProfiles,
+    /// Schema and profile files to publish.
+    pub registry: Files,
+    /// What to enable or retire in spite of the rules, with the reason for each.
+    pub overrides: BTreeMap<String, String>,
+    /// Answers as if it published, and stores nothing.
+    pub dry_run: bool,
 }
 
 /// A pact travels as text, which keeps its numbers exact.
@@ -35,6 +51,12 @@ pub struct PactText {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Receipt {
     pub contracts: Vec<PublishedContract>,
+    /// What changed in the registry.
+    pub changes: Vec<registry::Change>,
+    /// The profiles that wait to be enabled, and for what.
+    pub pending: Vec<Enablement>,
+    /// Why the registry would refuse a dry run.
+    pub refusals: Vec<Fault>,
     pub notices: Vec<Notice>,
 }
 

@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,21 +16,25 @@ pub const TEXT_ONLY: &str = "text-only";
 /// The platform whose clients are always up to date.
 pub const WEB: &str = "web";
 
+pub(super) static NO_CAPABILITIES: BTreeSet<SchemaName> = BTreeSet::new();
+
 /// The whole registry, as the broker serves it. Profiles are keyed by their names.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Registry {
     pub schemas: BTreeMap<SchemaName, Schema>,
     pub profiles: BTreeMap<String, Profile>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Schema,
     Profile,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Schema {
     /// The JSON Schema alone. Only a change here is a new revision.
     pub content: Value,
@@ -46,7 +51,7 @@ pub struct Schema {
     pub unsupported_message: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Profile {
     pub name: String,
     pub provider: String,
@@ -76,9 +81,15 @@ impl Registry {
         })
     }
 
-    /// Changes whenever anything in the registry does, so it serves as an ETag.
-    pub fn digest(&self) -> Digest {
-        Digest::of_json(self)
+    /// What events for a profile may hold. A pending one has no clients yet, so for it the
+    /// question is what they will get.
+    pub fn capabilities_of(&self, name: &str) -> Result<&BTreeSet<SchemaName>, String> {
+        match self.profiles.get(name) {
+            None if name == TEXT_ONLY => Ok(&NO_CAPABILITIES),
+            None => Err(self.unknown(name)),
+            Some(it) if it.lifecycle.status == Status::Pending => Ok(it.declared_capabilities()),
+            Some(it) => Ok(&it.capabilities),
+        }
     }
 
     /// Every schema's content.
@@ -121,5 +132,15 @@ impl Profile {
         let number = || self.name.rsplit_once(".v")?.1.parse().ok();
         let minimum = self.min_version.as_ref();
         (minimum, if minimum.is_none() { number().unwrap_or(0) } else { 0 })
+    }
+}
+
+impl JsonSchema for SchemaName {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "SchemaName".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        String::json_schema(generator)
     }
 }

@@ -4,11 +4,13 @@
 //! [`Catalog`] holds events against that profile. [`Plan`], [`Enablement`], [`Deprecation`] and
 //! [`Retirement`] decide how it may change, from facts that the caller gathers.
 
+pub mod answers;
 mod bundle;
 mod clients;
 mod consistency;
 mod events;
 mod files;
+mod library;
 mod lifecycle;
 #[cfg(test)]
 mod testing;
@@ -23,6 +25,7 @@ pub use events::{
     Finding, HistoryChange, Pointer, Problem, Step, Validate,
 };
 pub use files::{EXTENSION, File, Files, Published};
+pub use library::{Library, Pin, PinnedProfile, PinnedProfiles, Role};
 pub use lifecycle::{
     Change, Compatibility, Dependant, Deprecation, Enablement, Evidence, Facts, FixtureEvidence,
     Lifecycle, LiveVersion, Missing, Need, Plan, Questions, RECENT_DAYS, Retirement, Status,

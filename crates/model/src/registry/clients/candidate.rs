@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
 pub const CANDIDATE_HEADER: &str = "X-Contract-Candidate";
 
 /// The revision of a profile that waits to be enabled.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Candidate {
     pub capabilities: BTreeSet<SchemaName>,
     /// The status in the profile's file. `pending` there holds it back.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Client, Reason, Resolution};
@@ -11,7 +12,7 @@ const MAX_DISTINCT: usize = 2_000;
 const OTHER: &str = "(other)";
 
 /// One resolution, or one contract that the resolved profile lacks.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Observation {
     pub surface: String,
     pub platform: String,
@@ -48,8 +49,21 @@ impl Observation {
 
 /// A day's counts. Once it is full, what clients chose is folded into `(other)`, and only profile
 /// and reason are told apart, so its size does not depend on what clients send.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<(Observation, u64)>", into = "Vec<(Observation, u64)>")]
 pub struct Tally(HashMap<Observation, u64>);
+
+impl From<Vec<(Observation, u64)>> for Tally {
+    fn from(counts: Vec<(Observation, u64)>) -> Self {
+        Self(counts.into_iter().collect())
+    }
+}
+
+impl From<Tally> for Vec<(Observation, u64)> {
+    fn from(tally: Tally) -> Self {
+        tally.0.into_iter().collect()
+    }
+}
 
 impl Tally {
     pub fn add(&mut self, mut seen: Observation, times: u64) {
@@ -60,6 +74,10 @@ impl Tally {
             }
         }
         *self.0.entry(seen).or_default() += times;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.counts().for_each(|(seen, times)| self.add(seen.clone(), times));
     }
 
     pub fn counts(&self) -> impl Iterator<Item = (&Observation, u64)> {

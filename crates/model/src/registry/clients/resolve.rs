@@ -4,18 +4,17 @@ use std::{
 };
 
 use chrono::{NaiveDate, NaiveTime};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ClientVersion, candidate};
 use crate::{
-    registry::{Profile, Registry, Status, TEXT_ONLY, WEB},
+    registry::{Profile, Registry, Status, TEXT_ONLY, WEB, bundle::NO_CAPABILITIES},
     schema::SchemaName,
 };
 
 pub const PLATFORM_HEADER: &str = "X-Client-Platform";
 pub const VERSION_HEADER: &str = "X-Client-Version";
-
-static NO_CAPABILITIES: BTreeSet<SchemaName> = BTreeSet::new();
 
 /// What a client says about itself, as it said it. What it left out is empty.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +26,7 @@ pub struct Client<'a> {
     pub candidate: &'a str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     Exact,
@@ -46,7 +45,7 @@ impl fmt::Display for Reason {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Resolution<'a> {
     pub profile: &'a str,
     pub capabilities: &'a BTreeSet<SchemaName>,
@@ -60,9 +59,12 @@ pub struct Resolution<'a> {
 }
 
 impl<'a> Resolution<'a> {
-    fn text_only(reason: Reason) -> Self {
-        let (profile, capabilities) = (TEXT_ONLY, &NO_CAPABILITIES);
+    pub fn new(profile: &'a str, capabilities: &'a BTreeSet<SchemaName>, reason: Reason) -> Self {
         Self { profile, capabilities, reason, deprecated: false, deprecated_at: None, sunset: None }
+    }
+
+    fn text_only(reason: Reason) -> Self {
+        Self::new(TEXT_ONLY, &NO_CAPABILITIES, reason)
     }
 
     fn of(profile: &'a Profile, reason: Reason) -> Self {

@@ -1,12 +1,13 @@
 use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const MAX_LENGTH: usize = 128;
 
 /// An app's version. Its build number plays no part in the order.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct ClientVersion {
     numbers: [u64; 3],

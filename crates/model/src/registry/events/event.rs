@@ -1,4 +1,5 @@
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{
     Value, json,
@@ -9,9 +10,11 @@ use crate::{Fault, json::syntax_fault};
 
 /// `{eventType, contract, createdForProfile, data}`, and whatever else was stored with it. Members
 /// stay as they were written, so no number is rounded on its way through.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Event(IndexMap<String, Box<RawValue>>);
+pub struct Event(
+    #[schemars(with = "serde_json::Map<String, Value>")] IndexMap<String, Box<RawValue>>,
+);
 
 impl Event {
     /// Reads `{"events": [...]}`, or the list alone.

@@ -9,6 +9,7 @@ mod schema;
 use std::{collections::BTreeMap, path::Path};
 
 pub use schema::EXTENSION;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Registry, Validate, consistency};
@@ -17,14 +18,14 @@ use crate::{Fault, fixture::parse_document};
 const MAX_MEGABYTES: usize = 8;
 
 /// A registry's files as they were written. The CLI sends these, and the broker reads them again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Files {
     pub schemas: Vec<File>,
     pub profiles: Vec<File>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct File {
     pub path: String,
     pub text: String,

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use crate::{
 };
 
 /// One line of a plan, and afterwards of the record.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     pub kind: Kind,
     pub name: String,
@@ -20,7 +21,7 @@ pub struct Change {
     pub transition: Transition,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "change", rename_all = "snake_case")]
 pub enum Transition {
     New {
@@ -42,6 +43,11 @@ pub enum Transition {
     },
     Enabled {
         fixtures: Vec<Digest>,
+    },
+    /// A newer fixture set is required in place of an outdated one.
+    Renewed {
+        consumer: String,
+        fixtures: Digest,
     },
     Deprecated(Lifecycle),
     Retired,
@@ -147,6 +153,7 @@ impl fmt::Display for Transition {
             }
             Self::Edited { keys } => write!(f, "changed {}", keys.join(", ")),
             Self::Enabled { .. } => f.write_str("enabled"),
+            Self::Renewed { consumer, .. } => write!(f, "requires newer fixtures of {consumer}"),
             Self::Deprecated(lifecycle) => write!(f, "{lifecycle}"),
             Self::Retired => f.write_str("retired"),
             Self::Reinstated => f.write_str("reinstated"),

@@ -1,13 +1,14 @@
 use std::{collections::BTreeSet, fmt};
 
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Lifecycle, Status};
 use crate::registry::{Kind, Registry};
 
 /// A warning to whoever depends on something that is deprecated or retired.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Deprecation {
     pub name: String,
     pub kind: Kind,

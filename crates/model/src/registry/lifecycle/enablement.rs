@@ -1,12 +1,13 @@
 use std::{collections::BTreeSet, fmt};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Status;
 use crate::{Digest, registry::Profile, schema::SchemaName};
 
 /// What the broker knows that bears on enabling one profile.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     /// Each consumer's current fixture sets that name the profile and are for its provider.
     pub fixtures: Vec<FixtureEvidence>,
@@ -14,7 +15,7 @@ pub struct Evidence {
     pub production: Vec<LiveVersion>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FixtureEvidence {
     pub consumer: String,
     pub digest: Digest,
@@ -27,14 +28,14 @@ pub struct FixtureEvidence {
     pub failed: BTreeSet<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LiveVersion {
     pub version: String,
     pub environment: String,
 }
 
 /// Whether a new or widened profile can be enabled: it can when nothing is missing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Enablement {
     pub profile: String,
     pub missing: Vec<Missing>,
@@ -42,7 +43,7 @@ pub struct Enablement {
     pub fixtures: Vec<Digest>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "missing", rename_all = "snake_case")]
 pub enum Missing {
     /// Its file says `pending`.

@@ -6,6 +6,7 @@ mod enablement;
 mod facts;
 mod plan;
 mod planner;
+mod renewal;
 mod retirement;
 mod state;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use chrono::{Days, NaiveDate};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Lifecycle, Status};
@@ -14,7 +15,7 @@ use crate::{
 pub const RECENT_DAYS: u64 = 30;
 
 /// What the broker knows about the use of one schema or profile.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     /// The deployed or released consumer versions whose contracts depend on it.
     pub consumers: Vec<Dependant>,
@@ -22,7 +23,7 @@ pub struct Usage {
     pub resolutions: Vec<(NaiveDate, u64)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dependant {
     pub consumer: String,
     pub version: String,
@@ -30,7 +31,7 @@ pub struct Dependant {
 }
 
 /// The answer to `can-i-retire`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Retirement {
     pub name: String,
     pub kind: Kind,
@@ -40,7 +41,7 @@ pub struct Retirement {
     pub needs: Vec<Need>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "need", rename_all = "snake_case")]
 pub enum Need {
     Profile { profile: String },

@@ -1,13 +1,16 @@
 use std::fmt;
 
 use chrono::{Days, NaiveDate};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// From deprecation to sunset, unless a file says otherwise.
 pub const WINDOW_DAYS: u64 = 90;
 
 /// In the order of a life. Only profiles are ever pending.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Pending,
@@ -39,7 +42,7 @@ impl fmt::Display for Status {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Lifecycle {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
