@@ -3,10 +3,12 @@
 mod commands;
 mod files;
 mod manual;
+mod publishing;
+mod serving;
 
 use std::fs;
 
-use crate::support::Project;
+use crate::support::{Project, TestBroker};
 
 /// A project with a copy of the sample registry.
 fn sample() -> Project {
@@ -18,4 +20,15 @@ fn sample() -> Project {
         }
     }
     project
+}
+
+fn sample_for(broker: &TestBroker) -> Project {
+    sample().with_variable("PACT_BROKER_BASE_URL", &broker.url)
+}
+
+#[track_caller]
+fn edit(project: &Project, file: &str, old: &str, new: &str) {
+    let text = fs::read_to_string(project.path(file)).unwrap();
+    assert!(text.contains(old), "no {old:?} in {file}");
+    project.write(file, text.replace(old, new));
 }
