@@ -131,3 +131,8 @@ fn the_newest_deployable_version_also_serves_a_rollback() {
     assert_eq!(newest("--before 3 -o json").json()["passedOver"], json!(["2"]));
     newest("--before 1").exits(1);
 }
+
+#[test]
+fn the_manual_s_examples_work() {
+    deadlocked().project().follow("docs/gate.md");
+}

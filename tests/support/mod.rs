@@ -1,6 +1,7 @@
 //! What the tests share.
 
 mod broker;
+mod manual;
 mod project;
 mod story;
 
