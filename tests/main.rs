@@ -6,6 +6,8 @@ mod deliveries;
 mod gate;
 mod import;
 mod management;
+mod openapi;
 mod registry;
 mod support;
+mod ui;
 mod verify;

@@ -11,6 +11,7 @@ mod import;
 mod jobs;
 mod pact;
 mod serve;
+mod ui;
 
 use std::{error::Error, io, process::ExitCode};
 

@@ -15,7 +15,7 @@ use crate::{
     Database, api,
     app::registry::traffic::Traffic,
     http::{self, Links, Shared},
-    jobs, pact,
+    jobs, pact, ui,
 };
 
 /// Longer than load balancers keep an idle connection, so that they never reuse a closing one.
@@ -78,7 +78,12 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
             .wrap(middleware::from_fn(http::render_errors))
             .wrap(middleware::NormalizePath::trim())
             // Routes are tried in order. The guard spares each interface the other's.
-            .service(web::scope("").guard(guard::fn_guard(is_ours)).configure(api::routes))
+            .service(
+                web::scope("")
+                    .guard(guard::fn_guard(is_ours))
+                    .configure(api::routes)
+                    .configure(ui::routes),
+            )
             .configure(pact::routes)
             .default_service(web::to(http::no_such_route))
     });

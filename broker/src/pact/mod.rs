@@ -3,6 +3,7 @@
 
 mod handlers;
 mod metadata;
+mod provider_contracts;
 mod routes;
 mod views;
 mod webhooks;

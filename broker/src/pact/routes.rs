@@ -54,7 +54,8 @@ pub fn routes(config: &mut ServiceConfig) {
                 .get(results::latest_of_version),
         )
         .service(provider("/pact/provider/{provider}"))
-        .configure(super::webhooks::routes);
+        .configure(super::webhooks::routes)
+        .configure(super::provider_contracts::routes);
 }
 
 fn provider(path: &str) -> Scope {

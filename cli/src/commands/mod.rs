@@ -3,6 +3,7 @@
 mod deliveries;
 mod gate;
 mod management;
+mod provider;
 mod publish;
 mod registry;
 mod schema;
@@ -21,6 +22,8 @@ pub enum Command {
     #[command(flatten)]
     Schema(schema::Command),
     #[command(flatten)]
+    Provider(provider::Command),
+    #[command(flatten)]
     Registry(registry::Command),
     #[command(flatten)]
     Management(management::Command),
@@ -32,6 +35,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result {
         match self {
             Self::Publish(arguments) => arguments.run(context),
+            Self::Provider(command) => command.run(context),
             Self::Gate(command) => command.run(context),
             Self::Management(command) => command.run(context),
             Self::Deliveries(command) => command.run(context),

@@ -7,6 +7,7 @@ pub mod deliveries;
 mod error;
 mod migrations;
 pub mod openapi;
+pub mod overview;
 pub mod registry;
 mod schema;
 mod store;

@@ -3,6 +3,7 @@
 pub mod deliveries;
 pub mod gate;
 mod notice;
+pub mod openapi;
 pub mod publish;
 
 pub use notice::{Level, Notice};

@@ -1,0 +1,1 @@
+//! Usage, and providers that publish OpenAPI documents.
