@@ -146,5 +146,7 @@ fn schemas_are_compared_by_name_by_revision_or_as_they_are() {
     ] {
         assert_eq!(broker.post("/api/schemas/diff", body).is(200)["verdict"], verdict);
     }
+    project.run(&format!("schema diff action.add.v1 {first}")).exits(1).says("witness");
+    project.run(&format!("schema diff {first} schemas/action.add.v1.json")).exits(0);
     broker.post("/api/schemas/diff", json!({"old": "action.ad.v1", "new": {}})).is(400);
 }

@@ -6,10 +6,11 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
+use contract_compat::Validator;
 use contract_model::{
     Fault,
     fixture::PinnedFixtures,
-    registry::{File, Files, Library, Registry, Validate},
+    registry::{File, Files, Library, Registry},
     schema::Schemas,
 };
 use itertools::Itertools;
@@ -138,17 +139,4 @@ fn read_all(paths: &[PathBuf]) -> Result<Vec<File>, Vec<Fault>> {
     let (files, faults): (Vec<_>, Vec<Fault>) =
         files::find(paths)?.iter().map(read).partition_result();
     if faults.is_empty() { Ok(files) } else { Err(faults) }
-}
-
-pub struct Validator(contract_compat::Validator);
-
-impl Validate for Validator {
-    fn compile(schema: &serde_json::Value, registry: &Schemas) -> Result<Self, Fault> {
-        contract_compat::Validator::new(schema, registry).map(Self)
-    }
-
-    fn complaints(&self, data: &serde_json::Value) -> Vec<String> {
-        let violations = self.0.violations(data);
-        violations.iter().map(|found| format!("{}: {}", found.path, found.message)).collect()
-    }
 }

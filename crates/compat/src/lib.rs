@@ -7,6 +7,7 @@ mod fixtures;
 mod generate;
 pub mod openapi;
 mod path;
+mod registry;
 mod shape;
 pub mod usage;
 mod validator;

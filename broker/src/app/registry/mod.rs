@@ -11,7 +11,6 @@ mod revisions;
 pub mod snapshot;
 pub mod traffic;
 mod usage;
-mod validator;
 
 use chrono::NaiveDate;
 use contract_model::{ContractKind, api::publish::Change};

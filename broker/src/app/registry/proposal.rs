@@ -1,6 +1,6 @@
 //! Schema and profile files on their way into the registry.
 
-use super::validator::Validator;
+use contract_compat::Validator;
 use contract_model::{
     Digest,
     registry::{Facts, Library, Plan, Published, Questions, Registry, Status},

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::validator::Validator;
+use contract_compat::Validator;
 use contract_model::{
     Digest,
     registry::{Catalog, Change, Registry, Resolver, Transition},

@@ -1,4 +1,4 @@
-use crate::sources::registry::Validator;
+use contract_compat::Validator;
 use contract_model::{
     registry::{Catalog, EmissionReport, Resolver, TEXT_ONLY},
     text::count,

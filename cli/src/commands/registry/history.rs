@@ -1,4 +1,4 @@
-use crate::sources::registry::Validator;
+use contract_compat::Validator;
 use contract_model::{
     registry::{Action, Catalog, FilteredHistory, Resolver},
     text::count,

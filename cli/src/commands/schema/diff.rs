@@ -8,7 +8,8 @@ use contract_model::{
     schema::{SchemaName, Schemas},
     text::did_you_mean,
 };
-use serde_json::Value;
+use reqwest::Method;
+use serde_json::{Value, json};
 
 use crate::{
     Context,
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// Do not assume that a writer sends only the properties that it declares
     #[arg(long)]
     strict: bool,
-    /// A folder that holds `schemas/`, for registry names and references
+    /// A folder that holds `schemas/`, for names and references, instead of the broker
     #[arg(long, value_name = "FOLDER")]
     registry: Option<PathBuf>,
 }
@@ -47,52 +48,66 @@ enum Use {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
-        let registry = self.registry.as_deref().map(registry::schemas).transpose()?;
-        let (old, new) = (load(&self.old, registry.as_ref())?, load(&self.new, registry.as_ref())?);
         let direction = match self.direction {
             Use::Response => Direction::Response,
             Use::Request => Direction::Request,
         };
         let options = DiffOptions { direction, strict: self.strict };
-        let diff = diff(&old, &new, options, &registry.unwrap_or_default()).map_err(|fault| {
+        let asks_broker = self.registry.is_none() && (is_name(&self.old) || is_name(&self.new));
+        let diff =
+            if asks_broker { self.in_broker(context, options)? } else { self.here(options)? };
+        context.printer.answer(&diff, || render(&diff));
+        Ok((diff.verdict == Verdict::Compatible).into())
+    }
+
+    fn here(self, options: DiffOptions) -> Result<Diff> {
+        let registry = self.registry.as_deref().map(registry::schemas).transpose()?;
+        let registry = registry.unwrap_or_default();
+        let [old, new] = [&self.old, &self.new].map(|side| match is_name(side) {
+            true => look_up(side, &registry),
+            false => load(side),
+        });
+        Ok(diff(&old?, &new?, options, &registry).map_err(|fault| {
             let file = match fault.file.as_deref() {
                 Some("old") => Some(self.old),
                 Some("new") => Some(self.new),
                 _ => fault.file,
             };
             Fault { file, ..fault }
-        })?;
-        context.printer.answer(&diff, || render(&diff));
-        Ok((diff.verdict == Verdict::Compatible).into())
+        })?)
+    }
+
+    fn in_broker(self, context: &Context, options: DiffOptions) -> Result<Diff> {
+        let [old, new] = [self.old, self.new]
+            .map(|side| if is_name(&side) { Ok(side.into()) } else { load(&side) });
+        let DiffOptions { direction, strict } = options;
+        let question = json!({"old": old?, "new": new?, "direction": direction, "strict": strict});
+        let broker = context.broker.connect()?;
+        broker.send(Method::POST, broker.url(&["api", "schemas", "diff"]), &question)
     }
 }
 
-fn load(argument: &str, registry: Option<&Schemas>) -> Result<Value> {
-    let path = Path::new(argument);
-    match argument.parse() {
-        Ok(name) if !path.exists() => look_up(&name, registry),
-        _ if path
-            .extension()
-            .is_some_and(|it| ["yaml", "yml"].iter().any(|yaml| it.eq_ignore_ascii_case(yaml))) =>
-        {
-            let named = |faults: Vec<Fault>| {
-                Vec::from_iter(faults.into_iter().map(|it| it.in_file(argument)))
-            };
-            Ok(parse_document(&files::read(path)?).map_err(named)?)
-        }
-        _ => Ok(serde_json::from_str(&files::read(path)?)
-            .map_err(|error| syntax_fault(&error).in_file(argument))?),
-    }
+/// `NAME` or `NAME@REVISION`, unless a file is called so.
+fn is_name(argument: &str) -> bool {
+    let name = argument.split('@').next().unwrap_or_default();
+    name.parse::<SchemaName>().is_ok() && !Path::new(argument).exists()
 }
 
-fn look_up(name: &SchemaName, registry: Option<&Schemas>) -> Result<Value> {
-    let Some(registry) = registry else {
-        let advice = "to read it from a registry, give --registry FOLDER";
-        return Err(Failure::Usage(format!("there is no file `{name}`; {advice}")));
-    };
-    registry.get(name).cloned().ok_or_else(|| {
+fn load(file: &str) -> Result<Value> {
+    let path = Path::new(file);
+    let (text, extension) = (files::read(path)?, path.extension().unwrap_or_default());
+    if ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)) {
+        let named =
+            |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| it.in_file(file)));
+        return Ok(parse_document(&text).map_err(named)?);
+    }
+    Ok(serde_json::from_str(&text).map_err(|error| syntax_fault(&error).in_file(file))?)
+}
+
+fn look_up(name: &str, registry: &Schemas) -> Result<Value> {
+    name.parse().ok().and_then(|name| registry.get(&name).cloned()).ok_or_else(|| {
         let known = Vec::from_iter(registry.keys().map(ToString::to_string));
-        let advice = did_you_mean(&name.to_string(), known.iter().map(String::as_str));
+        let advice = did_you_mean(name, known.iter().map(String::as_str));
         Failure::Usage(format!("the registry has no schema `{name}`{advice}"))
     })
 }

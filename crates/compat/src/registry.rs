@@ -3,15 +3,15 @@
 use contract_model::{Fault, registry::Validate, schema::Schemas};
 use serde_json::Value;
 
-pub struct Validator(contract_compat::Validator);
+use crate::Validator;
 
 impl Validate for Validator {
     fn compile(schema: &Value, registry: &Schemas) -> Result<Self, Fault> {
-        contract_compat::Validator::new(schema, registry).map(Self)
+        Self::new(schema, registry)
     }
 
     fn complaints(&self, data: &Value) -> Vec<String> {
-        let violations = self.0.violations(data);
+        let violations = self.violations(data);
         violations.iter().map(|found| format!("{}: {}", found.path, found.message)).collect()
     }
 }
