@@ -11,7 +11,7 @@ use contract_model::{
     registry::{Files, Library, Plan},
 };
 use contract_store::Db;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::{Build, Contract, OnConflict, Published};
 use crate::{
@@ -53,10 +53,10 @@ impl Batch {
         let proposal = proposal.transpose().map_err(|more| [faults.clone(), more].concat())?;
         let published = proposal.as_ref().map(Proposal::library).unwrap_or_default();
         let library = Library { schemas, profiles }.with(published);
-        let (mut contracts, unpinned): (Vec<_>, Vec<_>) = fixtures
-            .into_iter()
-            .map(|set| pin(set.clone(), &library).or(Err(set)))
-            .partition_result();
+        let (mut contracts, unpinned): (Vec<_>, Vec<_>) =
+            fixtures.into_iter().partition_map(|set| {
+                pin(set.clone(), &library).map_or(Either::Right(set), Either::Left)
+            });
         if unpinned.is_empty() && !faults.is_empty() {
             return Err(faults.into());
         }

@@ -8,8 +8,8 @@ use contract_store::{Application, Db, Id, Integration, Publication};
 use super::Request;
 use crate::{app::registry, error::Result};
 
-/// Adds them to what is chosen, and says of the contents for which that decides it whether they
-/// are pending: a required one never is, and one that is there only for a waiting profile always.
+/// Adds them to what is chosen, and says whether each is pending where that follows: a required one
+/// never is, and one that a profile waits for always, unless a live consumer version has it.
 pub fn choose(
     db: &mut Db,
     provider: &Application,
@@ -26,15 +26,23 @@ pub fn choose(
         request.selectors.is_empty() || consumers.any(|it| it.is_none_or(|it| *it == pair.consumer))
     };
     let pairs: HashSet<Id> = pairs.iter().filter(is_asked_for).map(|pair| pair.id).collect();
-    let others: HashSet<Id> = chosen.iter().map(|(it, _)| it.content.id).collect();
-    for found in registry::to_verify(db, provider)? {
+    let wanted = registry::to_verify(db, provider)?;
+    let waited_for = chosen.iter().map(|(it, _)| it).filter(|publication| {
+        wanted
+            .iter()
+            .any(|it| !it.is_required && it.publication.content.id == publication.content.id)
+    });
+    let contents: HashMap<Id, Id> = waited_for.map(|it| (it.version_id, it.content.id)).collect();
+    let live = db.live_environments(&Vec::from_iter(contents.keys().copied()))?;
+    let live: HashSet<Id> = live.iter().map(|(version, _)| contents[version]).collect();
+    for found in wanted {
         let content = found.publication.content;
         if !pairs.contains(&content.integration_id) {
             continue;
         }
         if found.is_required {
             is_pending.insert(content.id, false);
-        } else if !others.contains(&content.id) {
+        } else if !live.contains(&content.id) {
             is_pending.entry(content.id).or_insert(true);
         }
         let verb = if found.is_required { "requires" } else { "waits for" };
