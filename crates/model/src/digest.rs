@@ -24,7 +24,7 @@ impl Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&hex::encode(self.0))
+        f.pad(const_hex::Buffer::<32>::new().format(&self.0))
     }
 }
 
@@ -35,15 +35,15 @@ impl fmt::Debug for Digest {
 }
 
 impl FromStr for Digest {
-    type Err = hex::FromHexError;
+    type Err = const_hex::FromHexError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        hex::FromHex::from_hex(text).map(Self)
+        const_hex::decode_to_array(text).map(Self)
     }
 }
 
 impl TryFrom<String> for Digest {
-    type Error = hex::FromHexError;
+    type Error = const_hex::FromHexError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         text.parse()

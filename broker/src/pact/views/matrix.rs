@@ -1,8 +1,9 @@
-use std::rc::Rc;
+use std::{collections::HashMap, rc::Rc};
 
 use contract_model::{ContractKind, api::gate::Summary, gate::Method};
 use contract_store::{Id, RefKind, Time};
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::{SelfLink, environments, refs};
 use crate::{
@@ -17,14 +18,14 @@ use crate::{
 pub struct Matrix<'a> {
     summary: Summary,
     notices: &'a [Notice],
-    matrix: Vec<Row<'a>>,
+    matrix: Vec<Row>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Row<'a> {
-    consumer: Party<'a>,
-    provider: Party<'a>,
+struct Row {
+    consumer: Rc<RawValue>,
+    provider: Rc<RawValue>,
     pact: Contract,
     verification_result: Option<Verification>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -42,9 +43,9 @@ struct Party<'a> {
 struct Version<'a> {
     number: &'a str,
     branch: Option<&'a str>,
-    branches: Rc<[refs::Embedded<'a>]>,
+    branches: &'a [refs::Embedded<'a>],
     #[serde(rename = "branchVersions")]
-    branch_versions: Rc<[refs::Embedded<'a>]>,
+    branch_versions: &'a [refs::Embedded<'a>],
     tags: Vec<refs::Embedded<'a>>,
     environments: Vec<environments::Brief<'a>>,
     _links: SelfLink,
@@ -68,14 +69,16 @@ struct Verification {
 }
 
 pub fn matrix<'a>(links: &Links, answer: &'a Answer, table: &'a Table) -> Matrix<'a> {
+    let mut parties = Parties { links, table, written: HashMap::new() };
     Matrix {
         summary: answer.summary(),
         notices: &answer.notices,
-        matrix: table.lines.iter().map(|line| row(links, table, line)).collect(),
+        matrix: table.lines.iter().map(|line| row(&mut parties, line)).collect(),
     }
 }
 
-fn row<'a>(links: &Links, table: &'a Table, line: &'a Line) -> Row<'a> {
+fn row<'a>(parties: &mut Parties<'a>, line: &'a Line) -> Row {
+    let Parties { links, table, .. } = *parties;
     let (publication, content) = (&line.publication, line.publication.content);
     let pair = &table.integrations[&content.integration_id];
     let contract = match content.kind {
@@ -86,13 +89,9 @@ fn row<'a>(links: &Links, table: &'a Table, line: &'a Line) -> Row<'a> {
     let decided = line.result.as_ref().zip(line.success);
     let verifier = decided.map(|(result, _)| (result.version_id, result.version.as_str()));
     Row {
-        consumer: party(
-            links,
-            table,
-            &pair.consumer,
-            Some((publication.version_id, &publication.version)),
-        ),
-        provider: party(links, table, &pair.provider, verifier),
+        consumer: parties
+            .write(&pair.consumer, Some((publication.version_id, &publication.version))),
+        provider: parties.write(&pair.provider, verifier),
         pact: Contract {
             kind: content.kind,
             created_at: publication.created_at,
@@ -108,21 +107,32 @@ fn row<'a>(links: &Links, table: &'a Table, line: &'a Line) -> Row<'a> {
     }
 }
 
-fn party<'a>(
-    links: &Links,
+/// The version that is asked about is in every row, so each is written only once.
+struct Parties<'a> {
+    links: &'a Links,
     table: &'a Table,
-    name: &'a str,
-    version: Option<(Id, &'a str)>,
-) -> Party<'a> {
-    let version = version.map(|(id, number)| {
+    written: HashMap<Id, Rc<RawValue>>,
+}
+
+impl Parties<'_> {
+    fn write(&mut self, name: &str, version: Option<(Id, &str)>) -> Rc<RawValue> {
+        let Self { links, table, written } = self;
+        let party = |version| {
+            let party = Party { name, version, _links: links.application(name).into() };
+            Rc::from(to_raw_value(&party).expect("views have a JSON form"))
+        };
+        let Some((id, number)) = version else { return party(None) };
+        if let Some(known) = written.get(&id) {
+            return known.clone();
+        }
         let standing = &table.standings[&id];
         let embedded = |kind| refs::embedded(links, name, number, kind, &standing.memberships);
-        let branches = Rc::<[_]>::from(embedded(RefKind::Branch));
-        Version {
+        let branches = embedded(RefKind::Branch);
+        let json = party(Some(Version {
             number,
             branch: branches.last().map(|branch| branch.name),
-            branch_versions: branches.clone(),
-            branches,
+            branches: &branches,
+            branch_versions: &branches,
             tags: embedded(RefKind::Tag),
             environments: standing
                 .environments
@@ -130,9 +140,9 @@ fn party<'a>(
                 .map(|it| environments::brief(links, it))
                 .collect(),
             _links: links.version(name, number).into(),
-        }
-    });
-    Party { name, version, _links: links.application(name).into() }
+        }));
+        written.entry(id).or_insert(json).clone()
+    }
 }
 
 pub fn text(answer: &Answer, table: &Table) -> String {
