@@ -7,6 +7,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{Table, presets};
+use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 use serde_json::json;
 
@@ -46,6 +47,11 @@ impl Printer {
 
     pub fn progress(&self, message: impl Display) {
         let _ = writeln!(anstream::stderr(), "{}", Plain(message));
+    }
+
+    /// Drawn only on a terminal, and gone when it is dropped.
+    pub fn progress_bar(&self, steps: usize) -> ProgressBar {
+        ProgressBar::new(steps as u64).with_finish(ProgressFinish::AndClear)
     }
 
     pub fn warning(&self, message: impl Display) {

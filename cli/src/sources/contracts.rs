@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use contract_model::{
     Fault,
-    fixture::{self, FixtureSet, PinnedFixtures},
+    fixture::{self, FixtureSet, Pack, PinnedFixtures},
     json::Json,
     pact::Pact,
     schema::Schemas,
@@ -68,12 +68,25 @@ impl Contracts {
             }
             Err(faults) if is_meant_as_pact(&text) => return Err(faults),
             Err(_) => {
-                let set = FixtureSet::from_document(fixture::parse_document(&text)?)?;
+                let mut set = FixtureSet::from_document(fixture::parse_document(&text)?)?;
+                if !set.packs.is_empty() {
+                    set.unpack(&packs_near(path)?)?;
+                }
                 self.fixtures.push(FixturesFile { file, set });
             }
         }
         Ok(())
     }
+}
+
+/// The packs in the nearest `packs/` folder beside or above a file.
+fn packs_near(file: &Path) -> Result<Vec<Pack>, Vec<Fault>> {
+    let folder = file.ancestors().map(|above| above.join("packs")).find(|it| it.is_dir());
+    let read = |path: &PathBuf| {
+        let text = files::read(path).map_err(|fault| vec![fault])?;
+        Pack::parse(&text).map_err(|faults| in_file(faults, &path.display().to_string()))
+    };
+    files::find(folder.as_slice())?.iter().map(read).collect()
 }
 
 /// A pact gives its parties as objects, and a fixture set as strings.

@@ -1,1 +1,29 @@
+//! Runs contracts against a provider.
+//!
+//! A [`Loader`] turns pacts and fixture sets into [`Contract`]s. A [`Plan`] makes cases of them,
+//! one for each variant, and runs those through the one HTTP executor. It returns a [`Report`],
+//! which the functions of [`report`] render. Nothing here prints, or knows of a broker.
 
+mod context;
+mod contract;
+mod fixture;
+mod guard;
+mod http;
+mod outcome;
+mod pact;
+mod plan;
+pub mod report;
+mod run;
+mod secrets;
+mod settings;
+
+pub use self::{
+    contract::{Contract, Loader},
+    guard::is_same_place,
+    http::Headers,
+    outcome::{Mismatch, Outcome, Status},
+    plan::{Filter, Plan},
+    report::Report,
+    secrets::{MASK, without_credentials},
+    settings::{Scope, Settings, StateChange},
+};

@@ -1,0 +1,119 @@
+//! Results, on their way to the broker.
+
+use contract_model::{name, text::count};
+use contract_verifier::{Report, Status, report::ContractReport};
+use itertools::Itertools;
+use reqwest::Method;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::options::Publishing;
+use crate::{
+    build,
+    client::Broker,
+    failure::{Failure, Result},
+    printer::Printer,
+};
+
+/// The provider version that results are about.
+pub struct Subject<'a> {
+    provider: &'a str,
+    version: String,
+    branch: Option<String>,
+    publishing: &'a Publishing,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(
+        provider: &'a str,
+        branch: Option<String>,
+        publishing: &'a Publishing,
+    ) -> Result<Self> {
+        let version = (publishing.provider_version.clone().or_else(build::version))
+            .ok_or_else(|| Failure::Usage("--publish needs --provider-version".to_owned()))?;
+        name::check(&version)
+            .map_err(|cause| Failure::Usage(format!("--provider-version {cause}")))?;
+        Ok(Self { provider, version, branch, publishing })
+    }
+
+    pub fn publish(
+        &self,
+        broker: &Broker,
+        report: &Report,
+        urls: &[Url],
+        printer: &Printer,
+    ) -> Result<()> {
+        let mut results = Vec::new();
+        for (contract, url) in report.contracts.iter().zip(urls) {
+            match withheld(contract, report.filtered) {
+                Some(reason) => {
+                    printer.warning(format!("no result for {}: {reason}", contract.title()))
+                }
+                None => results.push((url.clone(), self.result(contract))),
+            }
+        }
+        if results.is_empty() {
+            return Ok(());
+        }
+        let Self { provider, version, branch, publishing } = self;
+        let branches =
+            branch.iter().map(|it| ["pacticipants", provider, "branches", it, "versions", version]);
+        let tags = publishing.provider_tags.iter();
+        let tags = tags.map(|it| ["pacticipants", provider, "versions", version, "tags", it]);
+        for path in branches.chain(tags) {
+            broker.send::<Value>(Method::PUT, broker.url(&path), &json!({}))?;
+        }
+        for (url, result) in &results {
+            broker.send::<Value>(Method::POST, url.clone(), result)?;
+        }
+        printer.progress(format!(
+            "Published {} for {provider} {version}",
+            count(results.len(), "result")
+        ));
+        Ok(())
+    }
+
+    fn result(&self, contract: &ContractReport) -> Value {
+        let decided = (contract.cases.iter())
+            .filter(|case| matches!(case.outcome.status, Status::Passed | Status::Failed));
+        let tests = decided.map(|case| {
+            json!({
+                "interactionId": case.interaction_id.as_ref().unwrap_or(&case.id),
+                "interactionDescription": case.name,
+                "success": case.outcome.status == Status::Passed,
+                "mismatches": case.outcome.mismatches,
+            })
+        });
+        let mut result = json!({
+            "success": !has(contract, Status::Failed),
+            "providerApplicationVersion": self.version,
+            "verifiedBy": {"implementation": "contract-cli", "version": env!("CARGO_PKG_VERSION")},
+            "testResults": tests.collect_vec(),
+        });
+        if let Some(url) = self.publishing.build_url.clone().or_else(build::url) {
+            result["buildUrl"] = url.into();
+        }
+        if has(contract, Status::Skipped) {
+            result["skipped"] =
+                contract.with_status(Status::Skipped).map(|it| it.name.as_str()).collect();
+        }
+        result
+    }
+}
+
+fn has(contract: &ContractReport, status: Status) -> bool {
+    contract.with_status(status).next().is_some()
+}
+
+/// A failure is evidence whatever else was left out; a success needs every case.
+fn withheld(contract: &ContractReport, is_filtered: bool) -> Option<&'static str> {
+    if has(contract, Status::Failed) {
+        None
+    } else if is_filtered {
+        Some("a filtered run never publishes a success")
+    } else if has(contract, Status::Unverified) {
+        Some("some of it was not verified")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,92 @@
+//! Pacts and fixture sets in the one form that the runner knows.
+
+use std::{collections::HashMap, sync::Arc};
+
+use contract_compat::Validator;
+use contract_model::{
+    ContractKind, Digest,
+    fixture::{State, Variant},
+};
+use serde_json::Value;
+
+use crate::{
+    Mismatch,
+    context::Context,
+    fixture::Script,
+    http::{Request, Response},
+};
+
+pub struct Contract {
+    pub consumer: String,
+    pub kind: ContractKind,
+    /// What tells it from the consumer's other contracts: a file, or a version.
+    pub source: String,
+    /// Its failures are reported, but do not fail the run.
+    pub is_pending: bool,
+    pub(crate) items: Vec<Item>,
+}
+
+/// An interaction, a message or a scenario.
+#[derive(Clone)]
+pub struct Item {
+    /// What the broker calls it.
+    pub id: Option<String>,
+    pub description: String,
+    pub states: Vec<State>,
+    pub scope: Option<String>,
+    pub variants: Vec<Variant>,
+    pub is_pending: bool,
+    pub work: Work,
+}
+
+#[derive(Clone)]
+pub enum Work {
+    Check(Arc<dyn Check>),
+    Script(Arc<Script>),
+    /// It cannot be verified here, for this reason.
+    Impossible(String),
+}
+
+/// One request, whose response alone decides. So it can be judged later, and on another thread.
+pub trait Check: Send + Sync {
+    fn method(&self) -> &str;
+
+    /// Whether the request is another each time that it is made.
+    fn is_generated(&self) -> bool {
+        false
+    }
+
+    fn request(&self, context: &Context) -> Result<Request, String>;
+
+    fn judge(&self, response: &Response) -> Vec<Mismatch>;
+
+    /// The values of the path's placeholders.
+    fn params(&self, _context: &Context) -> Result<Value, String> {
+        Ok(Value::Object(Default::default()))
+    }
+}
+
+/// Reads contracts. What several of them share is compiled once, and is one object in memory,
+/// by which the runner knows it.
+#[derive(Default)]
+pub struct Loader {
+    /// By the version of the specification, and the JSON.
+    pub(crate) interactions: HashMap<(u8, Value), Item>,
+    pub(crate) fixtures: HashMap<Digest, Work>,
+    pub(crate) validators: HashMap<Digest, Result<Arc<Validator>, String>>,
+}
+
+impl Item {
+    pub fn new(description: &str, states: Vec<State>, work: Work) -> Self {
+        let description = description.to_owned();
+        Self {
+            id: None,
+            description,
+            states,
+            scope: None,
+            variants: vec![],
+            is_pending: false,
+            work,
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps cases that change data at will away from places where that would hurt.
+
+use url::{Host, Url};
+
+use crate::Settings;
+
+pub fn permit(settings: &Settings) -> Result<(), String> {
+    if settings.is_production {
+        return Err("scenarios never run on a target that is marked `production = true`".to_owned());
+    }
+    match settings.urls().find(|url| !is_loopback(url)).and_then(Url::host_str) {
+        Some(host) if !settings.allows_remote => Err(format!(
+            "scenarios change data, and {host} is not this machine\n\
+             hint: pass --allow-remote if it is a test system"
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name.trim_end_matches('.') == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
+}
+
+/// Whether two URLs lead to one system: the same host, or on this machine the same port.
+pub fn is_same_place(a: &Url, b: &Url) -> bool {
+    if is_loopback(a) && is_loopback(b) {
+        return a.port_or_known_default() == b.port_or_known_default();
+    }
+    let [a, b] = [a, b].map(|url| url.host_str().map(|host| host.trim_end_matches('.')));
+    a == b
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(url: &str) -> Settings {
+        Settings {
+            provider_url: url.parse().unwrap(),
+            message_url: None,
+            state_change: None,
+            headers: Default::default(),
+            scopes: Default::default(),
+            default_scope: None,
+            variants: Vec::new(),
+            timeout: Default::default(),
+            concurrency: std::num::NonZeroUsize::MIN,
+            authorities: Vec::new(),
+            accepts_any_certificate: false,
+            is_production: false,
+            allows_remote: false,
+        }
+    }
+
+    #[test]
+    fn any_host_but_loopback_needs_the_flag_and_production_has_none() {
+        for url in ["http://localhost:1", "http://127.0.0.2", "http://[::1]"] {
+            assert_eq!(permit(&settings(url)), Ok(()), "{url}");
+        }
+        for url in
+            ["http://localhost.invalid", "http://127.0.0.1.invalid", "http://localhost@a.invalid"]
+        {
+            assert!(permit(&settings(url)).unwrap_err().contains("--allow-remote"), "{url}");
+            let allowed = Settings { allows_remote: true, ..settings(url) };
+            assert_eq!(permit(&allowed), Ok(()));
+            assert!(permit(&Settings { is_production: true, ..allowed }).is_err());
+        }
+    }
+}

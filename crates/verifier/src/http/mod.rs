@@ -1,0 +1,104 @@
+//! The one HTTP executor. It follows no redirect and keeps no cookie.
+
+mod message;
+
+use std::{
+    error::Error,
+    io::Read,
+    iter,
+    time::{Duration, Instant},
+};
+
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use reqwest::{Certificate, blocking, redirect};
+
+pub use self::message::*;
+use crate::{Settings, guard::is_loopback};
+
+/// The largest body that is read, after decompression.
+const MAX_BODY_BYTES: u64 = 64 << 20;
+
+pub struct Client {
+    http: blocking::Client,
+    timeout: Duration,
+}
+
+type Failure = Box<dyn Error>;
+
+impl Client {
+    pub fn new(settings: &Settings) -> Result<Self, String> {
+        let mut http = blocking::Client::builder()
+            .user_agent(concat!("contract-cli/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirect::Policy::none())
+            .tls_danger_accept_invalid_certs(settings.accepts_any_certificate);
+        if settings.urls().any(|url| url.scheme() == "https") {
+            let authorities = Certificate::from_pem_bundle(&settings.authorities);
+            http = http.tls_certs_merge(authorities.map_err(|error| root_cause(&error))?);
+        } else {
+            // Loading the system's certificates takes longer than a small run does.
+            http = http.tls_certs_only([]);
+        }
+        if settings.urls().all(is_loopback) {
+            http = http.no_proxy();
+        }
+        let http = http.build().map_err(|error| root_cause(&error))?;
+        Ok(Self { http, timeout: settings.timeout })
+    }
+
+    pub fn send(&self, request: Request) -> Exchange {
+        let start = Instant::now();
+        let response = self.fetch(&request, start).map_err(|error| {
+            let origin = request.url.origin().ascii_serialization();
+            if start.elapsed() >= self.timeout {
+                format!("{origin} did not answer within {} ms", self.timeout.as_millis())
+            } else {
+                format!("the request to {origin} failed: {}", root_cause(&*error))
+            }
+        });
+        Exchange { request, response }
+    }
+
+    fn fetch(&self, request: &Request, start: Instant) -> Result<Response, Failure> {
+        let Request { method, url, content: Content { headers, body } } = request;
+        let mut builder = self.http.request(method.parse()?, url.clone()).timeout(self.timeout);
+        // Generators and substitution change a body's length.
+        let is_framing = |name: &str| matches!(name, "content-length" | "transfer-encoding");
+        for (name, lines) in headers.iter().filter(|(name, _)| !is_framing(name)) {
+            builder = lines.iter().fold(builder, |builder, line| builder.header(name, line));
+        }
+        if !body.is_empty() {
+            builder = builder.body(body.clone());
+        } else if matches!(method.as_str(), "POST" | "PUT" | "PATCH") {
+            builder = builder.header("content-length", 0);
+        }
+        let response = builder.send()?;
+        let (status, mut content) = (response.status().as_u16(), Content::default());
+        for (name, line) in response.headers() {
+            let line = String::from_utf8_lossy(line.as_bytes()).into_owned();
+            content.headers.entry(name.to_string()).or_default().push(line);
+        }
+        let body = read(response)?;
+        let time = start.elapsed();
+        let encoding = content.header("content-encoding").filter(|_| !body.is_empty());
+        let body = match encoding.map(|name| name.to_lowercase()).as_deref() {
+            Some("gzip") => read(MultiGzDecoder::new(&body[..]))?,
+            Some("deflate") => read(ZlibDecoder::new(&body[..]))?,
+            _ => body,
+        };
+        content.body = body.into();
+        Ok(Response { status, content, time })
+    }
+}
+
+fn read(source: impl Read) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    if source.take(MAX_BODY_BYTES + 1).read_to_end(&mut body)? as u64 > MAX_BODY_BYTES {
+        return Err(format!("the body is larger than {} MiB", MAX_BODY_BYTES >> 20).into());
+    }
+    Ok(body)
+}
+
+fn root_cause(error: &dyn Error) -> String {
+    let causes = iter::successors(error.source(), |error| (*error).source());
+    causes.last().map_or_else(|| error.to_string(), ToString::to_string)
+}

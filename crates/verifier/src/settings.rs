@@ -1,0 +1,72 @@
+use std::{collections::BTreeMap, num::NonZeroUsize, time::Duration};
+
+use contract_model::{
+    fixture::{Values, Variant},
+    formula::Address,
+};
+use url::Url;
+
+use crate::Headers;
+
+/// Where the provider is, and how to talk to it.
+#[derive(Clone)]
+pub struct Settings {
+    /// Requests' paths are added to this URL's.
+    pub provider_url: Url,
+    /// Where messages are asked for; the provider's URL unless given.
+    pub message_url: Option<Url>,
+    pub state_change: Option<StateChange>,
+    /// Replace those of any request.
+    pub headers: Headers,
+    /// Each scope, or why it cannot be used.
+    pub scopes: BTreeMap<String, Result<Scope, String>>,
+    /// The scope of the cases that name none.
+    pub default_scope: Option<String>,
+    pub variants: Vec<Variant>,
+    pub timeout: Duration,
+    pub concurrency: NonZeroUsize,
+    /// More certificate authorities to trust, in PEM.
+    pub authorities: Vec<u8>,
+    pub accepts_any_certificate: bool,
+    pub is_production: bool,
+    /// Lets scenarios run on a host that is not loopback.
+    pub allows_remote: bool,
+}
+
+#[derive(Clone)]
+pub struct StateChange {
+    pub url: Url,
+    pub as_query: bool,
+    pub tears_down: bool,
+}
+
+/// What belongs to a tenant or a user. It stays with the verifier, and is masked in reports.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub headers: Headers,
+    pub metadata: Values,
+}
+
+impl Settings {
+    /// The URL of an address, which must be on the provider's origin.
+    pub(crate) fn locate(&self, Address { text, is_link }: &Address) -> Result<Url, String> {
+        let base = &self.provider_url;
+        let url = match text.trim_start_matches('/') {
+            _ if *is_link => base.join(text),
+            "" => Ok(base.clone()),
+            path => format!("{}/{path}", base.as_str().trim_end_matches('/')).parse(),
+        };
+        let url = url.map_err(|error| format!("`{text}` is not a URL: {error}"))?;
+        if url.origin() != base.origin() {
+            return Err(format!(
+                "`{text}` is not on the provider's origin, so it was not asked for"
+            ));
+        }
+        Ok(url)
+    }
+
+    pub(crate) fn urls(&self) -> impl Iterator<Item = &Url> {
+        let states = self.state_change.as_ref().map(|change| &change.url);
+        [Some(&self.provider_url), self.message_url.as_ref(), states].into_iter().flatten()
+    }
+}
