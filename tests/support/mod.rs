@@ -6,5 +6,5 @@ mod project;
 mod story;
 
 pub use broker::{Reply, TestBroker, segment};
-pub use project::Project;
+pub use project::{Project, Run};
 pub use story::pact;

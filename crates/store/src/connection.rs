@@ -1,6 +1,9 @@
 //! A connection to either database, and the only places where the two are told apart.
 
-use diesel::{connection::SimpleConnection, prelude::*};
+use diesel::{
+    connection::{AnsiTransactionManager, SimpleConnection},
+    prelude::*,
+};
 
 use crate::{Error, Result, Time};
 
@@ -34,13 +37,26 @@ pub(crate) fn is_postgres(location: &str) -> bool {
 
 impl Db {
     pub(crate) fn connect(location: &str) -> Result<Self> {
+        Self::establish(location, SQLITE_SETTINGS)
+    }
+
+    /// Connects without creating an SQLite file, or changing a byte of it.
+    pub(crate) fn inspect(location: &str) -> Result<Self> {
+        if is_postgres(location) {
+            return Self::connect(location);
+        }
+        let path = location.replace('%', "%25").replace('?', "%3F").replace('#', "%23");
+        Self::establish(&format!("file:{path}?mode=ro"), "PRAGMA busy_timeout = 30000")
+    }
+
+    fn establish(location: &str, sqlite_settings: &str) -> Result<Self> {
         let backend = if is_postgres(location) {
             Backend::Postgres(PgConnection::establish(location)?)
         } else {
             Backend::Sqlite(SqliteConnection::establish(location)?)
         };
         let mut db = Self { backend, now: Time::now() };
-        db.script(SQLITE_SETTINGS, POSTGRES_SETTINGS)?;
+        db.script(sqlite_settings, POSTGRES_SETTINGS)?;
         Ok(db)
     }
 
@@ -62,6 +78,27 @@ impl Db {
 
     pub(crate) fn begin_write(&mut self) -> Result<()> {
         self.script("BEGIN IMMEDIATE", POSTGRES_BEGIN_WRITE)
+    }
+
+    /// As [`Self::begin_write`], but diesel knows of it, so that its migrations nest inside.
+    pub(crate) fn begin_migrating(&mut self) -> Result<()> {
+        match &mut self.backend {
+            Backend::Sqlite(connection) => {
+                AnsiTransactionManager::begin_transaction_sql(connection, "BEGIN IMMEDIATE")
+            }
+            Backend::Postgres(connection) => {
+                AnsiTransactionManager::begin_transaction_sql(connection, POSTGRES_BEGIN_WRITE)
+            }
+        }
+        .map_err(Error::from)
+    }
+
+    /// The one of two spellings that this database understands.
+    pub(crate) fn dialect<T>(&self, sqlite: T, postgres: T) -> T {
+        match self.backend {
+            Backend::Sqlite(_) => sqlite,
+            Backend::Postgres(_) => postgres,
+        }
     }
 
     pub(crate) fn command(&mut self, sql: &str) -> Result<()> {
