@@ -28,6 +28,7 @@ const BRANCH_VARIABLES: &[&str] = &[
     "CHANGE_BRANCH",
     "BRANCH_NAME",
     "GIT_LOCAL_BRANCH",
+    "GIT_BRANCH",
 ];
 
 const URL_VARIABLES: &[&str] =
@@ -40,7 +41,7 @@ pub fn version() -> Option<String> {
 
 pub fn branch() -> Option<String> {
     let branch = first_set(BRANCH_VARIABLES).or_else(|| git(&["branch", "--show-current"]))?;
-    Some(branch.trim_start_matches("refs/heads/").to_owned())
+    Some(branch.trim_start_matches("refs/heads/").trim_start_matches("origin/").to_owned())
 }
 
 pub fn url() -> Option<String> {

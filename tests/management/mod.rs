@@ -1,1 +1,4 @@
-//! The commands that manage a broker's records.
+//! The commands that look after what the broker holds, and how the CLI reaches the broker.
+
+mod commands;
+mod connection;

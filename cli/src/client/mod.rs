@@ -1,58 +1,24 @@
 //! The broker, over HTTP.
 
+mod options;
 mod refusal;
+mod retry;
 
-use std::time::Duration;
+use std::thread;
 
+pub use options::BrokerOptions;
 use reqwest::{
     Method, StatusCode,
     blocking::{self, RequestBuilder, Response},
     header,
 };
 use serde::{Serialize, de::DeserializeOwned};
-use url::Url;
+use url::{Position, Url};
 
-use crate::failure::{Failure, Result};
-
-const TIMEOUT: Duration = Duration::from_secs(120);
-
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Broker")]
-pub struct BrokerOptions {
-    /// Where the broker is
-    #[arg(short = 'b', long, global = true, env = "PACT_BROKER_BASE_URL", value_name = "URL")]
-    #[arg(default_value = "http://127.0.0.1:9292", hide_env_values = true)]
-    pub broker_base_url: Url,
-    /// A bearer token
-    #[arg(short = 'k', long, global = true, env = "PACT_BROKER_TOKEN", hide_env_values = true)]
-    pub broker_token: Option<String>,
-    /// The user name for basic authentication
-    #[arg(short = 'u', long, global = true, env = "PACT_BROKER_USERNAME")]
-    pub broker_username: Option<String>,
-    /// The password for basic authentication
-    #[arg(short = 'p', long, global = true, env = "PACT_BROKER_PASSWORD", hide_env_values = true)]
-    pub broker_password: Option<String>,
-}
-
-impl BrokerOptions {
-    pub fn connect(&self) -> Result<Broker> {
-        let base = &self.broker_base_url;
-        if !matches!(base.scheme(), "http" | "https") {
-            return Err(Failure::Usage(
-                "the broker's URL must start with http:// or https://".into(),
-            ));
-        }
-        let mut http = blocking::Client::builder()
-            .user_agent(concat!("contract-cli/", env!("CARGO_PKG_VERSION")))
-            .timeout(TIMEOUT);
-        if base.scheme() == "http" {
-            // Loading the system's certificates takes longer than most commands do.
-            http = http.tls_certs_only([]);
-        }
-        let http = http.build().map_err(refusal::unreachable)?;
-        Ok(Broker { http, options: self.clone() })
-    }
-}
+use crate::{
+    failure::{Failure, Result},
+    printer::{Format, Printer},
+};
 
 pub struct Broker {
     http: blocking::Client,
@@ -68,14 +34,14 @@ impl Broker {
     }
 
     pub fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T> {
-        read(self.request(Method::GET, url).send())
+        read(self.call(self.request(Method::GET, url))?)
     }
 
     /// As [`Self::get`], where a 404 is an answer.
     pub fn find<T: DeserializeOwned>(&self, url: Url) -> Result<Option<T>> {
-        match self.request(Method::GET, url).send() {
-            Ok(response) if response.status() == StatusCode::NOT_FOUND => Ok(None),
-            sent => read(sent).map(Some),
+        match self.call(self.request(Method::GET, url))? {
+            response if response.status() == StatusCode::NOT_FOUND => Ok(None),
+            response => read(response).map(Some),
         }
     }
 
@@ -85,11 +51,11 @@ impl Broker {
         url: Url,
         body: &impl Serialize,
     ) -> Result<T> {
-        read(self.request(method, url).json(body).send())
+        read(self.call(self.request(method, url).json(body))?)
     }
 
     pub fn delete(&self, url: Url) -> Result<()> {
-        accepted(self.request(Method::DELETE, url).send()).map(drop)
+        accepted(self.call(self.request(Method::DELETE, url))?).map(drop)
     }
 
     fn request(&self, method: Method, url: Url) -> RequestBuilder {
@@ -100,23 +66,46 @@ impl Broker {
             .http
             .request(method, url)
             .header(header::ACCEPT, "application/hal+json, application/json");
-        match (&options.broker_token, &options.broker_username) {
-            (Some(token), _) if is_broker && !token.is_empty() => request.bearer_auth(token),
-            (_, Some(user)) if is_broker => {
+        if !is_broker {
+            return request;
+        }
+        let request = match (&options.broker_token, &options.broker_username) {
+            (Some(token), _) if !token.is_empty() => request.bearer_auth(token),
+            (_, Some(user)) if !user.is_empty() => {
                 request.basic_auth(user, options.broker_password.as_ref())
             }
             _ => request,
+        };
+        request.headers(options.broker_headers.iter().cloned().collect())
+    }
+
+    fn call(&self, request: RequestBuilder) -> Result<Response> {
+        let request = request.build().map_err(refusal::unreachable)?;
+        let (method, target) = (request.method(), &request.url()[Position::BeforePath..]);
+        let printer = Printer::new(Format::Text);
+        let mut tries = 0;
+        loop {
+            let sent = self.http.execute(request.try_clone().expect("bodies are in memory"));
+            let outcome = sent.as_ref().map_or("no answer".into(), |it| it.status().to_string());
+            if self.options.is_verbose() {
+                printer.progress(format!("{method} {target}: {outcome}"));
+            }
+            let pause =
+                retry::pause(method, &sent, tries).filter(|_| tries < self.options.broker_retries);
+            let Some(pause) = pause else { return sent.map_err(refusal::unreachable) };
+            printer.progress(format!("The broker gave {outcome}; trying again in {pause:?}."));
+            thread::sleep(pause);
+            tries += 1;
         }
     }
 }
 
-fn accepted(sent: reqwest::Result<Response>) -> Result<Response> {
-    let response = sent.map_err(refusal::unreachable)?;
+fn accepted(response: Response) -> Result<Response> {
     if response.status().is_success() { Ok(response) } else { Err(refusal::explain(response)) }
 }
 
-fn read<T: DeserializeOwned>(sent: reqwest::Result<Response>) -> Result<T> {
-    let body = accepted(sent)?.bytes().map_err(refusal::unreachable)?;
+fn read<T: DeserializeOwned>(response: Response) -> Result<T> {
+    let body = accepted(response)?.bytes().map_err(refusal::unreachable)?;
     serde_json::from_slice(&body).map_err(|error| {
         Failure::Broker(format!("the answer is not a broker's ({error}); check --broker-base-url"))
     })

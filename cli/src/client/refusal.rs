@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, error::Error, iter};
 
 use contract_model::Fault;
 use itertools::Itertools;
-use reqwest::{StatusCode, blocking::Response};
+use reqwest::{StatusCode, blocking::Response, header::LOCATION};
 use serde::Deserialize;
 
 use crate::failure::Failure;
@@ -26,6 +26,12 @@ enum Errors {
 
 pub fn explain(response: Response) -> Failure {
     let status = response.status();
+    if let Some(place) = response.headers().get(LOCATION).filter(|_| status.is_redirection()) {
+        return Failure::Broker(format!(
+            "the broker's URL redirects to {}\nhint: give --broker-base-url the final address",
+            String::from_utf8_lossy(place.as_bytes())
+        ));
+    }
     let refusal: Refusal = response.json().unwrap_or_default();
     let message = match (refusal.error, refusal.errors) {
         (Some(message), _) => message,
@@ -34,7 +40,10 @@ pub fn explain(response: Response) -> Failure {
         _ => format!("the broker answered {status}"),
     };
     match status {
-        StatusCode::CONFLICT => Failure::Refused(message),
+        StatusCode::CONFLICT | StatusCode::UNPROCESSABLE_ENTITY => Failure::Refused(message),
+        StatusCode::UNAUTHORIZED => Failure::Broker(format!(
+            "{message}\nhint: set PACT_BROKER_TOKEN, or PACT_BROKER_USERNAME and PACT_BROKER_PASSWORD"
+        )),
         StatusCode::BAD_REQUEST if !refusal.faults.is_empty() => Failure::Input(refusal.faults),
         StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND | StatusCode::PAYLOAD_TOO_LARGE => {
             Failure::Usage(message)
