@@ -25,7 +25,8 @@ pub enum Error {
     #[error(
         "There is no application `{new}`, but there is `{known}`. If that is the one you mean, \
          use its spelling. If not, create the new one first:\n  \
-         contract-cli create-or-update-pacticipant --name '{new}'"
+         contract-cli create-or-update-pacticipant --name '{}'",
+        .new.replace('\'', r"'\''")
     )]
     Lookalike { new: String, known: String },
     /// It would undo what cannot be undone.

@@ -101,5 +101,6 @@ pub fn delete_branches(db: &mut Db, application: &str, mut kept: Vec<String>) ->
     let ids = branches.iter().filter(|branch| !kept.contains(&branch.name)).map(|branch| branch.id);
     let ids = ids.collect_vec();
     db.delete_refs(application.id, &ids)?;
+    Event::Changed(application.id).happened(db)?;
     Ok(ids.len())
 }

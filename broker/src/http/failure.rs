@@ -4,7 +4,7 @@ use actix_web::{
     HttpRequest, HttpResponse, ResponseError,
     body::{BoxBody, MessageBody},
     dev::{ServiceRequest, ServiceResponse},
-    http::{StatusCode, header},
+    http::{Method, StatusCode, header},
     middleware::Next,
 };
 use contract_model::Fault;
@@ -41,10 +41,8 @@ pub async fn render_errors(
     request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
-    // PostgreSQL can neither store nor look for such text.
-    if request.uri().path_and_query().is_some_and(|target| target.as_str().contains("%00")) {
-        let response =
-            render(&Error::Malformed("A URL must not hold %00.".into()), request.request());
+    if let Some(cause) = unusable_url(request.request()) {
+        let response = render(&Error::Malformed(cause.into()), request.request());
         return Ok(request.into_response(response));
     }
     let answered = next.call(request).await?.map_into_boxed_body();
@@ -53,6 +51,20 @@ pub async fn render_errors(
         Some(response) => answered.into_response(response),
         None => answered,
     })
+}
+
+fn unusable_url(request: &HttpRequest) -> Option<&'static str> {
+    let uri = request.uri();
+    let mut segments = uri.path().trim_start_matches('/').split('/');
+    if uri.path_and_query().is_some_and(|target| target.as_str().contains("%00")) {
+        // PostgreSQL can neither store nor look for such text.
+        Some("A URL must not hold %00.")
+    } else if request.method() == Method::DELETE && segments.any(str::is_empty) {
+        // An unset variable in a pipeline must not turn "this branch" into "all branches".
+        Some("The path has an empty segment. Nothing was deleted, as a name may be missing there.")
+    } else {
+        None
+    }
 }
 
 fn render(error: &Error, request: &HttpRequest) -> HttpResponse {

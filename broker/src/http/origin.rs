@@ -34,7 +34,9 @@ fn as_seen(request: &HttpRequest) -> String {
         value.split(',').next().map(str::trim)
     };
     let connection = request.connection_info();
-    let is_secure = connection.scheme() == "https" || header("x-forwarded-ssl") == Some("on");
+    let is_secure = connection.scheme().eq_ignore_ascii_case("https")
+        || header("x-forwarded-scheme") == Some("https")
+        || header("x-forwarded-ssl") == Some("on");
     let (scheme, usual_port) = if is_secure { ("https", 443) } else { ("http", 80) };
     let mut url = format!("{scheme}://{}", connection.host());
     let has_port = connection.host().rsplit(']').next().is_some_and(|end| end.contains(':'));

@@ -17,7 +17,9 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(provider("/pacts/provider/{provider}"))
         .service(resource("/contracts/publish").post(publishing::publish))
         .service(resource("/can-i-deploy").get(matrix::can_i_deploy))
-        .service(resource("/diagnostic/status/heartbeat").get(index::heartbeat))
+        .service(
+            resource("/diagnostic/status/heartbeat").get(index::heartbeat).head(index::heartbeat),
+        )
         .service(resource("/diagnostic/status/dependencies").get(index::dependencies))
         .service(resource("/").get(index::index))
         .service(resource("/pacticipants").get(applications::list).post(applications::create))
