@@ -7,7 +7,8 @@ mod placements;
 mod refs;
 mod versions;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use uuid::Uuid;
 
 use crate::{
     Context,
@@ -29,6 +30,8 @@ pub enum Command {
     Refs(refs::Command),
     #[command(flatten)]
     Pacts(pacts::Command),
+    /// Print a new UUID, for create-or-update-webhook
+    GenerateUuid,
     /// Print the version of this program
     #[command(hide = true)]
     Version,
@@ -48,6 +51,10 @@ impl Command {
             Self::Versions(command) => command.run(broker),
             Self::Refs(command) => command.run(broker),
             Self::Pacts(command) => command.run(broker),
+            Self::GenerateUuid => {
+                let uuid = Uuid::new_v4().to_string();
+                Outcome::of(&uuid, json!({"uuid": uuid}))
+            }
             Self::Version => {
                 Outcome::of(env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_VERSION").into())
             }
@@ -70,7 +77,7 @@ impl Outcome {
 }
 
 #[derive(clap::Args)]
-struct Application {
+pub struct Application {
     /// The application's name
     #[arg(short = 'a', long = "pacticipant", visible_alias = "app", value_parser = name)]
     #[arg(id = "pacticipant", value_name = "NAME")]
@@ -78,7 +85,7 @@ struct Application {
 }
 
 #[derive(clap::Args)]
-struct Version {
+pub struct Version {
     #[command(flatten)]
     application: Application,
     /// The application's version
