@@ -26,7 +26,6 @@ pub struct Contracts {
 /// A file that [`Pact::parse`] has accepted.
 pub struct PactFile {
     pub file: String,
-    pub consumer: String,
     pub provider: String,
     pub text: String,
 }
@@ -63,8 +62,8 @@ impl Contracts {
         let file = path.display().to_string();
         let text = files::read(path).map_err(|fault| vec![fault])?;
         match Pact::parse(&text) {
-            Ok(Pact { consumer, provider, .. }) => {
-                self.pacts.push(PactFile { file, consumer, provider, text });
+            Ok(Pact { provider, .. }) => {
+                self.pacts.push(PactFile { file, provider, text });
             }
             Err(faults) if is_meant_as_pact(&text) => return Err(faults),
             Err(_) => {

@@ -19,6 +19,8 @@ pub struct Context<'a> {
     pub values: Values,
     /// Whether anything that looks like a reference is one, as in a scenario.
     pub is_strict: bool,
+    /// Takes the place of each `$state.key` in a request that is made before its states are set.
+    pub stand_in: Option<Value>,
 }
 
 impl<'a> Context<'a> {
@@ -31,7 +33,7 @@ impl<'a> Context<'a> {
         let seed =
             u32::from_str_radix(&format!("{:.8}", Digest::of(name)), 16).expect("hex digits");
         let values = Values::from_iter([("case".into(), json!({"seed": seed, "variant": name}))]);
-        Self { settings, scope, variant, values, is_strict: false }
+        Self { settings, scope, variant, values, is_strict: false, stand_in: None }
     }
 
     pub fn reference(&self, group: &str, key: &str) -> Option<&Value> {
@@ -42,7 +44,8 @@ impl<'a> Context<'a> {
     }
 
     fn require(&self, group: &str, key: &str) -> Result<&Value, String> {
-        self.reference(group, key).ok_or_else(|| match group {
+        let stand_in = self.stand_in.as_ref().filter(|_| group == "state");
+        self.reference(group, key).or(stand_in).ok_or_else(|| match group {
             "scope" => format!("`$scope.{key}` is not set; add it to the scope's metadata"),
             "state" => format!("`$state.{key}` is not set; no provider state answered with it"),
             _ => format!("`${group}.{key}` is not set"),

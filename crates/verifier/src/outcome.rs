@@ -84,9 +84,9 @@ impl Outcome {
         if mismatches.is_empty() {
             return Self { time, ..Self::new(Status::Passed, None) };
         }
-        let secrets = Secrets::of(settings, exchanges);
+        let mask = Secrets::of(settings, exchanges).masker();
         // Cutting first could leave half of a secret, which would no longer be recognised.
-        let safe = |text: &str| shortened(&secrets.mask(text));
+        let safe = |text: &str| shortened(&mask(text));
         let reason = (mismatches.len() > MAX_MISMATCHES)
             .then(|| format!("the first {MAX_MISMATCHES} of {} mismatches", mismatches.len()));
         let mismatches = mismatches.iter().take(MAX_MISMATCHES).map(|mismatch| Mismatch {

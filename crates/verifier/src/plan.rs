@@ -130,6 +130,7 @@ fn scope<'a>(item: &Item, settings: &'a Settings) -> Result<Option<&'a Scope>, S
 
 fn applies(variant: &Variant, item: &Item, context: &Context) -> Result<bool, String> {
     let Some(condition) = &variant.when else { return Ok(true) };
+    let context = &Context { stand_in: Some("state".into()), ..context.clone() };
     let mut session = Session::new(context.clone(), None);
     match &item.work {
         Work::Check(check) => {

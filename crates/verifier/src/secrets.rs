@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use contract_model::fixture::scalar_text;
-use itertools::Itertools;
 use serde_json::Value;
 use url::{Url, form_urlencoded};
 
@@ -47,7 +47,7 @@ pub fn without_credentials(url: &Url) -> String {
     let _ = (shown.set_username(""), shown.set_password(None));
     let mut secrets = Secrets::default();
     secrets.add_url(&shown);
-    secrets.mask(shown.as_str())
+    secrets.masker()(shown.as_str())
 }
 
 /// The values to hide, wherever they turn up: an error message may quote a token.
@@ -74,9 +74,13 @@ impl Secrets {
         secrets
     }
 
-    pub fn mask(&self, text: &str) -> String {
-        let longest_first = self.0.iter().sorted_by_key(|secret| std::cmp::Reverse(secret.len()));
-        longest_first.fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    /// A function that hides them all in one pass over a text.
+    pub fn masker(self) -> impl Fn(&str) -> String {
+        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&self.0);
+        let masks = vec![MASK; self.0.len()];
+        move |text| {
+            finder.as_ref().map_or_else(|_| MASK.to_owned(), |it| it.replace_all(text, &masks))
+        }
     }
 
     fn add(&mut self, secret: &str) {

@@ -1,0 +1,3 @@
+consumer: web
+provider: login
+packs: [oauth21]
