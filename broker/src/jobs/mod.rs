@@ -1,19 +1,64 @@
-//! Work in the background.
+//! Work in the background. `runner` knows when to run a job; this is the list of jobs.
 
-use std::error::Error;
+mod courier;
+mod runner;
+mod sending;
+mod settings;
+
+use std::{error::Error, sync::Arc, thread, time::Duration};
 
 use contract_store::Store;
+pub use courier::Courier;
+pub use settings::Settings;
+use tokio::{runtime, time::sleep};
 
-use crate::{Database, http::Links};
+use self::runner::{every, when_rung};
+use crate::{
+    Database,
+    app::deliveries::{
+        statuses::StatusClaim,
+        verdicts::{Review, doubts},
+        webhooks::deliveries::{self, DeliveryClaim},
+    },
+    error::Result,
+    http::Links,
+};
 
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct Settings {}
+const HOUR: Duration = Duration::from_secs(3600);
+/// Lets a burst of changes be judged once, and leaves the database to requests in between.
+const BREATHER: Duration = Duration::from_millis(10);
 
-pub struct Jobs;
+pub struct Jobs {
+    pub courier: Arc<Courier>,
+}
 
 impl Jobs {
-    pub fn start(_: Settings, _: &Database, _: Store, _: Links) -> Result<Self, Box<dyn Error>> {
-        Ok(Self)
+    pub fn start(
+        settings: Settings,
+        database: &Database,
+        store: Store,
+        links: Links,
+    ) -> Result<Self, Box<dyn Error>> {
+        let courier = Arc::new(settings.courier(&database.location)?);
+        let jobs = Self { courier: courier.clone() };
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let all = async move {
+            tokio::join!(
+                sending::run::<DeliveryClaim>("webhooks", &store, &courier, &links),
+                sending::run::<StatusClaim>("commit statuses", &store, &courier, &links),
+                when_rung("verdicts", &store, &doubts::BELL, || review(&store)),
+                every("ageing evidence", &store, HOUR, doubts::as_time_passes),
+                every("old deliveries", &store, HOUR, deliveries::forget_old),
+            )
+        };
+        thread::Builder::new().name("jobs".to_owned()).spawn(move || runtime.block_on(all))?;
+        Ok(jobs)
     }
+}
+
+async fn review(store: &Store) -> Result<bool> {
+    let Some(review) = store.scan(Review::make).await? else { return Ok(false) };
+    store.write(|db| review.record(db)).await?;
+    sleep(BREATHER).await;
+    Ok(true)
 }

@@ -1,34 +1,34 @@
-use contract_store::{Content, Db, Integration, Time, Version};
+//! What the broker tells others: webhooks and commit statuses.
+//!
+//! A change writes, in its own transaction, the deliveries that it causes and a doubt about the
+//! verdicts that it may have moved. `jobs` does the rest. Nothing here uses the network.
+
+pub mod call;
+mod links;
+pub mod queue;
+pub mod safety;
+pub mod secrets;
+pub mod statuses;
+pub mod verdicts;
+pub mod webhooks;
+
+use contract_store::Db;
+pub use statuses::commits::set_commit;
+pub use webhooks::{
+    outstanding::{Build, build_for},
+    triggers::deprecated,
+};
 
 use super::events::Event;
 use crate::error::Result;
 
-/// Whether a provider's build has been asked to verify a content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Build {
-    Triggered { at: Time },
-    TriggerFailed,
-    NotTriggered,
-    NoWebhook,
-}
-
-pub fn on(_db: &mut Db, _event: &Event) -> Result<()> {
-    Ok(())
-}
-
-pub fn set_commit(_db: &mut Db, _version: &Version, _sha: &str) -> Result<()> {
-    Ok(())
-}
-
-pub fn build_for(
-    _db: &mut Db,
-    _pair: &Integration,
-    _content: Content,
-    _provider_version: &str,
-) -> Result<Build> {
-    Ok(Build::NoWebhook)
-}
-
-pub fn deprecated(_db: &mut Db, _name: &str, _details: serde_json::Value) -> Result<()> {
+pub fn on(db: &mut Db, event: &Event) -> Result<()> {
+    let audience = db.audience()?;
+    if audience.for_events {
+        webhooks::triggers::on(db, event)?;
+    }
+    if audience.for_verdicts {
+        verdicts::doubts::on(db, event)?;
+    }
     Ok(())
 }

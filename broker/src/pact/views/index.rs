@@ -47,6 +47,8 @@ const RELATIONS: &[(&str, &str)] = &[
     ("pb:latest-version", "/pacticipants/{pacticipant}/latest-version"),
     ("pb:latest-tagged-version", "/pacticipants/{pacticipant}/latest-version/{tag}"),
     ("pb:integrations", "/integrations"),
+    ("pb:webhooks", "/webhooks"),
+    ("pb:webhook", "/webhooks/{uuid}"),
     ("pb:environments", "/environments"),
     ("pb:environment", "/environments/{uuid}"),
     (

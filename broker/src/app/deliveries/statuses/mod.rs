@@ -1,0 +1,156 @@
+//! Commit statuses. Each commit has one row, with the state that it should show and the one that it
+//! does. Whatever is wanted at the moment of sending is sent, so no old state waits in a queue.
+
+pub mod commits;
+mod hosts;
+mod location;
+pub mod repositories;
+
+use contract_model::{api::deliveries::CommitState, gate::Verdict};
+use contract_store::{
+    Db, Time, Version,
+    deliveries::{CommitStatus, Repository, Secret},
+};
+use tokio::sync::Notify;
+
+use self::hosts::Reception;
+use super::{
+    call::{Attempt, Call},
+    queue::{Claim, Retries, after},
+    safety::Vault,
+    secrets,
+    verdicts::Finding,
+};
+use crate::{error::Result, http::Links};
+
+/// The environments that a repository asks about. `None` is can-i-merge.
+pub fn questions(repository: &Repository) -> Vec<Option<String>> {
+    match repository.environments.as_str() {
+        "" => vec![None],
+        names => names.lines().map(|name| Some(name.to_owned())).collect(),
+    }
+}
+
+/// Sets what the version's commit should show: the worst of the answers to its questions.
+pub fn want(db: &mut Db, to: &Repository, version: &Version, findings: &[Finding]) -> Result<()> {
+    let Some(sha) = commits::commit_of(db, version)? else { return Ok(()) };
+    let answers: Option<Vec<&Finding>> = (questions(to).iter())
+        .map(|question| findings.iter().find(|finding| finding.environment == *question))
+        .collect();
+    // If the questions have just changed, the version is in doubt again.
+    let with = |verdict| answers.iter().flatten().find(|finding| finding.verdict == verdict);
+    let Some(worst) = with(Verdict::No).or(with(Verdict::Unknown)).or(with(Verdict::Yes)) else {
+        return Ok(());
+    };
+    let (wanted, description) = match (worst.verdict, &worst.environment) {
+        (Verdict::Yes, None) => (CommitState::Success, "Safe to merge.".to_owned()),
+        (Verdict::Yes, Some(_)) => (
+            CommitState::Success,
+            format!("Safe to deploy to {}.", to.environments.replace('\n', ", ")),
+        ),
+        (Verdict::No, _) => (CommitState::Failure, worst.reason.clone()),
+        (Verdict::Unknown, _) => (CommitState::Pending, worst.reason.clone()),
+    };
+    let mut status = CommitStatus {
+        application_id: version.application_id,
+        sha,
+        version_id: version.id,
+        environment: worst.environment.clone(),
+        wanted,
+        description,
+        sent: None,
+        attempts: 0,
+        error: None,
+        due_at: db.now,
+    };
+    if let Some(old) = db.commit_status(status.application_id, &status.sha)? {
+        let is_same_page = (old.version_id, &old.environment) == (version.id, &status.environment);
+        if old.version_id > version.id || (is_same_page && old.wanted == wanted) {
+            return Ok(());
+        }
+        status.sent = old.sent.filter(|_| is_same_page);
+    }
+    if status.sent.as_deref() == Some(wanted.word()) {
+        status.due_at = Time::END;
+    }
+    StatusClaim::bell().notify_one();
+    Ok(db.save_commit_status(status)?)
+}
+
+pub struct StatusClaim {
+    repository: Repository,
+    status: CommitStatus,
+    application: String,
+    version: String,
+    secret: Option<Secret>,
+    until: Time,
+}
+
+impl Claim for StatusClaim {
+    fn bell() -> &'static Notify {
+        static BELL: Notify = Notify::const_new();
+        &BELL
+    }
+
+    fn is_any_due(db: &mut Db) -> Result<bool> {
+        Ok(!db.due_repositories(1)?.is_empty())
+    }
+
+    fn take(db: &mut Db, most: i64, until: Time) -> Result<Vec<Self>> {
+        let claims = db.due_repositories(most)?.into_iter().map(|repository| {
+            let id = repository.application_id;
+            db.occupy_repository(id, until)?;
+            // From here on the host may show either state, even if no answer ever comes.
+            let status = CommitStatus { sent: None, ..db.next_commit_status(id)? };
+            db.save_commit_status(status.clone())?;
+            let version = db.versions_by_id(&[status.version_id])?.pop();
+            Ok(Self {
+                application: db.name_of_application(id)?.unwrap_or_default(),
+                version: version.map(|version| version.number).unwrap_or_default(),
+                secret: db.secret(&repository.secret)?,
+                repository,
+                status,
+                until,
+            })
+        });
+        claims.collect()
+    }
+
+    fn call(&self, vault: &Vault, links: &Links) -> Result<Call, String> {
+        let Self { repository, status, application, version, secret, .. } = self;
+        let endpoint = repository.endpoint.parse().map_err(|_| "the URL is not valid")?;
+        let token =
+            secrets::reveal(secret.as_ref().ok_or("the secret is gone")?, vault, &endpoint)?;
+        let links = links.for_others(&repository.base_url);
+        let page = links.explanation(application, version, status.environment.as_deref());
+        hosts::call(repository, status, &page.href, token.trim())
+    }
+
+    fn finish(self, db: &mut Db, attempt: &Attempt, retries: &Retries) -> Result<()> {
+        let Self { repository, status: claimed, until, .. } = self;
+        let was_held = db.release_repository(repository.application_id, until)?;
+        let Some(mut status) = db.commit_status(claimed.application_id, &claimed.sha)? else {
+            return Ok(());
+        };
+        match hosts::reception(repository.kind, claimed.wanted, attempt) {
+            // It may have landed after what another replica has sent since.
+            _ if !was_held => (status.sent, status.due_at) = (None, db.now),
+            Reception::RateLimited(wait) => {
+                db.pause_repositories(&repository.secret, after(db.now, wait))?;
+            }
+            // Something else is wanted by now, and is due.
+            _ if status != claimed => {}
+            Reception::Shown => {
+                status.sent = Some(status.wanted.into());
+                (status.attempts, status.error, status.due_at) = (0, None, Time::END);
+            }
+            Reception::Failed(error) => {
+                tracing::warn!(application = self.application, commit = status.sha, error);
+                status.attempts += 1;
+                status.due_at = retries.next(status.attempts, attempt, db.now).unwrap_or(Time::END);
+                status.error = Some(error);
+            }
+        }
+        Ok(db.save_commit_status(status)?)
+    }
+}
