@@ -24,7 +24,7 @@ inputs:
     description: The application's version. The default is the commit, or the head of a pull request
     default: ${{ github.event.pull_request.head.sha || github.sha }}
   commit:
-    description: The commit that gets the status, if the version does not hold its SHA. Needs application
+    description: The commit that gets the status. The default is the SHA in the version, or else the commit being built
     default: ""
   branch:
     description: The version's branch
@@ -61,12 +61,15 @@ runs:
         ENVIRONMENT: ${{ inputs.environment }}
         VERSION: ${{ inputs.version }}
         COMMIT: ${{ inputs.commit }}
+        HEAD: ${{ github.event.pull_request.head.sha || github.sha }}
         BRANCH: ${{ inputs.branch }}
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
+        if [[ "$VERSION" =~ [0-9a-f]{64}|[0-9a-f]{40} ]]; then HEAD=${BASH_REMATCH[0]}; fi
+        commit="--commit=${COMMIT:-$HEAD}"
         version=("--pacticipant=$APPLICATION" "--version=$VERSION")
         case "$COMMAND" in
-          publish) flags=("--consumer-app-version=$VERSION" "--branch=$BRANCH") ;;
+          publish) flags=("--consumer-app-version=$VERSION" "--branch=$BRANCH" "$commit") ;;
           verify) flags=("--provider=$APPLICATION" --publish "--provider-version=$VERSION" "--provider-branch=$BRANCH") ;;
           can-i-merge) flags=("${version[@]}") ;;
           can-i-deploy) flags=("${version[@]}" "--to-environment=$ENVIRONMENT") ;;
@@ -77,5 +80,5 @@ runs:
         for argument in $ARGUMENTS; do flags+=("$argument"); done
         status=0
         contract-cli "$COMMAND" "${flags[@]}" || status=$?
-        if [ -n "$COMMIT" ] && [ "$status" -le 1 ]; then contract-cli set-commit "${version[@]}" "--commit=$COMMIT"; fi
+        if [ "$COMMAND" = verify ] && [ "$status" -le 1 ]; then contract-cli set-commit "${version[@]}" "$commit"; fi
         exit "$status"

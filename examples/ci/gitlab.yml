@@ -27,7 +27,7 @@ publish:
     - if: $CI_PIPELINE_SOURCE != "trigger"
   script:
     - make test
-    - contract-cli publish --consumer-app-version "$VERSION" --branch "$BRANCH"
+    - contract-cli publish --consumer-app-version "$VERSION" --commit "$VERSION" --branch "$BRANCH"
 
 verify:
   stage: test

@@ -129,3 +129,17 @@ fn values_are_escaped_for_where_they_land() {
         assert_eq!(request.body, cases[request.headers["x-case"].parse::<usize>().unwrap()].2);
     }
 }
+
+#[test]
+fn a_deprecation_is_told_once() {
+    let (broker, listener) = (broker(), Listener::start());
+    let events = [json!({"name": "deprecation_published"})];
+    broker.creates_webhook(json!({"events": events, "request": {"url": listener.url}}));
+    let project = broker.project();
+    for (number, status) in ["active", "deprecated", "deprecated"].into_iter().enumerate() {
+        project.write("schemas/a.v1.json", json!({"x-registry": {"status": status}}));
+        project.run(&format!("publish -a {number}")).exits(0);
+    }
+    assert_eq!(listener.answers(200).json()["deprecatedName"], "a.v1");
+    assert_eq!(broker.deliveries(), ["deprecation_published: a.v1"]);
+}
