@@ -161,3 +161,15 @@ fn a_provider_that_never_answers_fails_at_the_timeout() {
     let project = with_pact("3.0.0", json!([expects_ok("GET /a")]));
     project.run(&provider.verify("--request-timeout 50 pact.json")).exits(1).says("within 50 ms");
 }
+
+#[test]
+fn a_rule_for_one_item_does_not_reach_the_others() {
+    let rules = json!({"body": {"$[0].id": {"matchers": [{"match": "integer"}]}}});
+    let response = json!({"body": [{"id": 1}, {"id": 2}], "matchingRules": rules});
+    let project =
+        with_pact("3.0.0", json!([{"description": "a", "request": {}, "response": response}]));
+    for (second, code) in [(2, 0), (3, 1)] {
+        let provider = Provider::start(move |_| Answer::json(json!([{"id": 9}, {"id": second}])));
+        project.run(&provider.verify("pact.json")).exits(code);
+    }
+}

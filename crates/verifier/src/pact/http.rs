@@ -15,7 +15,7 @@ use pact_models::{
     },
 };
 
-use super::matching;
+use super::{matching, rules::BodyRules};
 use crate::{
     Headers, Mismatch,
     context::Context,
@@ -67,7 +67,8 @@ impl Check for HttpCheck {
             CoreMatchingContext::new(config, &rules.unwrap_or_default())
         };
         let status_rules = rules("status", DiffConfig::AllowUnexpectedKeys);
-        let body_rules = rules("body", DiffConfig::AllowUnexpectedKeys);
+        let body_rules = expected.matching_rules.rules_for_category("body");
+        let body_rules = BodyRules::new(&body_rules.unwrap_or_default());
         let header_rules =
             HeaderMatchingContext::new(&rules("header", DiffConfig::NoUnexpectedKeys));
         matching::mismatches(async {

@@ -3,6 +3,7 @@
 mod http;
 mod matching;
 mod message;
+mod rules;
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
