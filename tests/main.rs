@@ -1,5 +1,6 @@
 //! The one integration test binary.
 
+mod access;
 mod broker;
 mod compat;
 mod deliveries;

@@ -32,6 +32,19 @@ pub enum Error {
     /// It would undo what cannot be undone.
     #[error("{0}")]
     Irreversible(Fault),
+    #[error(
+        "This broker needs credentials: send a bearer token, as PACT_BROKER_TOKEN does. Its \
+         operator can make one with `contract-broker token create`."
+    )]
+    NoCredentials,
+    #[error("These credentials are wrong, expired or revoked.")]
+    WrongCredentials,
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("Too many failed sign-ins from this address. Try again in a minute.")]
+    TooManyTries,
+    #[error("The body did not arrive within {0} seconds.")]
+    TooSlow(u64),
     #[error("Send the body as application/json.")]
     NotJson,
     #[error("The body is larger than {0} MB.")]

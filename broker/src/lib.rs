@@ -3,6 +3,7 @@
 //! `pact` and `api` are the interfaces. They parse a request, call one use case in `app`, and
 //! render its answer; `http` holds what they share.
 
+mod access;
 mod api;
 mod app;
 mod error;
@@ -29,12 +30,23 @@ struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     settings: Settings,
+    /// The least severe events to log: error, warn or info
+    #[arg(
+        long,
+        global = true,
+        env = "CONTRACT_BROKER_LOG_LEVEL",
+        default_value = "info",
+        value_name = "LEVEL"
+    )]
+    log_level: Level,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
     /// Run the server (the default)
-    Serve(Settings),
+    Serve(Box<Settings>),
+    /// Create, list and revoke tokens, straight in the database
+    Token(access::commands::Arguments),
     #[command(flatten)]
     Import(import::Command),
 }
@@ -42,14 +54,20 @@ enum Command {
 #[derive(clap::Args)]
 struct Database {
     /// An SQLite file, or a postgres:// URL
-    #[arg(long = "database", env = "CONTRACT_BROKER_DATABASE", hide_env_values = true)]
+    #[arg(
+        long = "database",
+        env = "CONTRACT_BROKER_DATABASE",
+        hide_env_values = true,
+        global = true
+    )]
     #[arg(default_value = "contract-broker.db", value_name = "FILE|URL")]
     location: String,
 }
 
 pub fn main() -> ExitCode {
-    let Arguments { command, settings } = Arguments::parse();
-    let levels = Targets::new().with_default(Level::WARN).with_target("contract", Level::INFO);
+    let Arguments { command, settings, log_level } = Arguments::parse();
+    let levels =
+        Targets::new().with_default(log_level.min(Level::WARN)).with_target("contract", log_level);
     tracing_subscriber::fmt()
         .json()
         .flatten_event(true)
@@ -57,8 +75,10 @@ pub fn main() -> ExitCode {
         .finish()
         .with(levels)
         .init();
-    let ended: Result<(), Box<dyn Error>> = match command.unwrap_or(Command::Serve(settings)) {
-        Command::Serve(settings) => serve::run(settings),
+    let ended: Result<(), Box<dyn Error>> = match command.unwrap_or(Command::Serve(settings.into()))
+    {
+        Command::Serve(settings) => serve::run(*settings),
+        Command::Token(arguments) => arguments.run(),
         Command::Import(command) => command.run(),
     };
     ended.map_or_else(

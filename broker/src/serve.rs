@@ -12,14 +12,17 @@ use contract_store::Store;
 use url::Url;
 
 use crate::{
-    Database, api,
-    app::registry::traffic::Traffic,
-    http::{self, Links, Shared},
+    Database,
+    access::{self, Access},
+    api,
+    app::{access::tokens, registry::traffic::Traffic},
+    http::{self, Links, Observer, Shared},
     jobs, pact, ui,
 };
 
 /// Longer than load balancers keep an idle connection, so that they never reuse a closing one.
 const KEEP_ALIVE: Duration = Duration::from_secs(620);
+const SLOWEST_HEAD: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -39,6 +42,11 @@ pub struct Settings {
     jobs: jobs::Settings,
     #[command(flatten)]
     client_headers: ClientHeaders,
+    /// Log questions too, and not only writes and refusals
+    #[arg(long, env = "CONTRACT_BROKER_LOG_READS")]
+    log_reads: bool,
+    #[command(flatten)]
+    access: access::Settings,
 }
 
 #[derive(clap::Args)]
@@ -55,11 +63,14 @@ pub struct ClientHeaders {
 }
 
 pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
-    let Settings { host, port, database, base_urls, jobs, client_headers } = settings;
+    let Settings { host, port, database, base_urls, jobs, client_headers, log_reads, access } =
+        settings;
     let listener = TcpListener::bind((host.as_str(), port))
         .map_err(|error| format!("cannot listen on {host}:{port}: {error}"))?;
     let url = format!("http://{}", listener.local_addr()?);
     let store = Store::open(&database.location)?;
+    let access = Access::new(access, listener.local_addr()?, !base_urls.is_empty())?;
+    let (system, needs_admin_token) = (System::new(), access.needs_admin_token());
     let links = Links::new(
         base_urls.first().map_or(url.as_str(), Url::as_str).trim_end_matches('/').to_owned(),
     );
@@ -69,14 +80,19 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
         store: store.clone(),
         base_urls,
         jobs,
+        access,
+        observer: Observer::new(log_reads),
         client_headers,
         traffic: traffic.clone(),
     });
     let server = HttpServer::new(move || {
         App::new()
             .app_data(shared.clone())
-            .wrap(middleware::from_fn(http::render_errors))
+            // A request meets these from the last to the first.
+            .wrap(middleware::from_fn(access::guard))
             .wrap(middleware::NormalizePath::trim())
+            .wrap(middleware::from_fn(http::render_errors))
+            .wrap(middleware::from_fn(http::observe))
             // Routes are tried in order. The guard spares each interface the other's.
             .service(
                 web::scope("")
@@ -85,11 +101,18 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
                     .configure(ui::routes),
             )
             .configure(pact::routes)
+            .route("/metrics", web::get().to(http::metrics))
             .default_service(web::to(http::no_such_route))
     });
-    let server = server.keep_alive(KEEP_ALIVE).listen(listener)?;
+    let server =
+        server.keep_alive(KEEP_ALIVE).client_request_timeout(SLOWEST_HEAD).listen(listener)?;
+    let first = needs_admin_token.then(|| system.block_on(store.write(tokens::create_first)));
+    let secret = first.transpose()?.flatten().and_then(|token| token.secret);
     println!("Contract Broker is listening on {url}");
-    Ok(System::new().block_on(async {
+    if let Some(secret) = secret {
+        println!("This admin token is shown only once: {secret}");
+    }
+    Ok(system.block_on(async {
         let (counted, saved_in) = (traffic.clone(), store.clone());
         rt::spawn(async move { counted.keep_saving(&saved_in).await });
         let ended = server.run().await;

@@ -104,7 +104,6 @@ fn deleting_a_head_makes_the_version_before_it_the_head() {
 }
 
 #[test]
-#[ignore = "the server trims the path before `render_errors` sees it"]
 fn an_empty_name_does_not_name_the_whole_collection() {
     let broker = filled(TestBroker::start());
     let before = inventory(&broker);

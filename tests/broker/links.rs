@@ -7,7 +7,7 @@ const SEEDS: [&str; 3] = ["/", "/pacts/provider/api/for-verification", "/pactici
 
 #[test]
 fn every_link_follows_the_proxy_s_headers() {
-    let broker = filled(TestBroker::start());
+    let broker = filled(TestBroker::start_with(&["--no-auth"]));
     let headers = [
         ("X-Forwarded-Proto", "https"),
         ("X-Forwarded-Host", "pacts.example, inner.example"),
@@ -34,7 +34,7 @@ fn root(broker: &TestBroker, headers: &[(&str, &str)]) -> String {
 #[test]
 fn a_configured_base_url_outranks_every_header() {
     let base = "https://pacts.example:8443/broker";
-    let broker = TestBroker::start_with(&["--base-url", base]);
+    let broker = TestBroker::start_with(&["--no-auth", "--base-url", base]);
     let pact = crate::support::pact("web", "api", &["/a"]);
     broker.put(&TestBroker::pact_path("web 1", "api"), pact).is(201);
     assert!(crawl(&broker, base, &[("X-Forwarded-Host", "other.example")], &SEEDS).len() > 15);
@@ -50,7 +50,7 @@ fn of_several_base_urls_the_one_that_was_used_is_chosen() {
         "http://b.example:82/",
         "https://a.example/x/",
     ];
-    let broker = TestBroker::start_with(&["--base-url", &urls.join(" ")]);
+    let broker = TestBroker::start_with(&["--no-auth", "--base-url", &urls.join(" ")]);
     assert_eq!(root(&broker, &[("Host", "unknown.example")]), urls[0]);
     assert_eq!(root(&broker, &[("Host", "a.example")]), urls[0]);
     assert_eq!(root(&broker, &[("Host", "b.example:81")]), urls[1]);

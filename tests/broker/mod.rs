@@ -1,7 +1,7 @@
 //! The Pact Broker protocol, over HTTP.
 
 mod bad_input;
-mod crawl;
+pub mod crawl;
 mod deletes;
 mod links;
 mod names;
@@ -24,7 +24,7 @@ fn href<'a>(resource: &'a Value, relation: &str) -> &'a str {
 }
 
 /// A broker that holds one of everything, and two of most.
-fn filled(broker: TestBroker) -> TestBroker {
+pub fn filled(broker: TestBroker) -> TestBroker {
     for (version, branch) in [("web 1", "main"), ("web 2", "feature"), ("ios 1", "main")] {
         let consumer = &version[..3];
         let pacts = ["api", "auth"].map(|to| crate::support::pact(consumer, to, &[version]));

@@ -26,6 +26,8 @@ pub struct TestBroker {
     arguments: Vec<String>,
     process: Child,
     http: Client,
+    /// Sent with every request.
+    token: Option<String>,
     _folder: Option<TempDir>,
 }
 
@@ -76,8 +78,13 @@ impl TestBroker {
 
     fn on(database: String, arguments: Vec<String>, folder: Option<TempDir>) -> Self {
         let (process, url) = launch(&database, &arguments);
-        let http = Client::builder().tls_certs_only([]).no_proxy().build().unwrap();
-        Self { url, database, arguments, process, http, _folder: folder }
+        let http = Client::builder()
+            .tls_certs_only([])
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .build()
+            .unwrap();
+        Self { url, database, arguments, process, http, token: None, _folder: folder }
     }
 
     /// Kills the process without warning, and starts another on a new port.
@@ -91,6 +98,27 @@ impl TestBroker {
         let _ = self.process.wait();
     }
 
+    /// Makes a token with `contract-broker token create` and these arguments.
+    pub fn create_token(&self, arguments: &str) -> String {
+        let mut command = Self::command();
+        command
+            .args(["token", "create", "--database", &self.database])
+            .args(arguments.split_whitespace());
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    pub fn act_as(&mut self, token: Option<&str>) -> &Self {
+        self.token = token.map(str::to_owned);
+        self
+    }
+
+    /// The next line that the broker printed.
+    pub fn printed_line(&mut self) -> String {
+        next_line(&mut self.process)
+    }
+
     /// A folder in which the CLI talks to this broker.
     pub fn project(&self) -> Project {
         Project::new().with_variable("PACT_BROKER_BASE_URL", &self.url)
@@ -100,7 +128,8 @@ impl TestBroker {
     pub fn request(&self, method: &str, target: &str) -> RequestBuilder {
         let path = target.strip_prefix(&self.url).unwrap_or(target);
         assert!(path.is_empty() || path.starts_with('/'), "{target} leaves the broker");
-        self.http.request(method.parse().unwrap(), format!("{}{path}", self.url))
+        let request = self.http.request(method.parse().unwrap(), format!("{}{path}", self.url));
+        self.token.iter().fold(request, RequestBuilder::bearer_auth)
     }
 
     pub fn get(&self, target: &str) -> Reply {
@@ -128,10 +157,18 @@ impl TestBroker {
 fn launch(database: &str, arguments: &[String]) -> (Child, String) {
     let mut command = TestBroker::command();
     command.args(["--port", "0", "--database", database]).args(arguments);
+    // Its log is shown only where it matters: on a failure inside.
+    command.env("CONTRACT_BROKER_LOG_LEVEL", "warn");
     let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
-    let mut line = String::new();
-    BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    let line = next_line(&mut process);
     (process, line.split_whitespace().last().expect("the broker starts").to_owned())
+}
+
+/// Reads byte by byte, so that later lines stay in the pipe.
+fn next_line(process: &mut Child) -> String {
+    let mut line = String::new();
+    BufReader::with_capacity(1, process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    line
 }
 
 impl Drop for TestBroker {

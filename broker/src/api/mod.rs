@@ -1,5 +1,6 @@
 //! Our own API, under `/api`. One table gives both its routes and its OpenAPI document.
 
+pub mod access;
 mod deliveries;
 mod description;
 mod endpoint;
@@ -20,6 +21,7 @@ fn endpoints() -> Vec<Endpoint> {
         publications::endpoints,
         openapi::endpoints,
         deliveries::endpoints,
+        access::endpoints,
         description::endpoints,
     ];
     parts.into_iter().flat_map(|part| part()).collect()

@@ -4,7 +4,7 @@ use contract_store::{
 };
 use itertools::Itertools;
 
-use super::{Page, Saved, check_name, events::Event, is_found_by};
+use super::{Page, Saved, access::limits, check_name, events::Event, is_found_by};
 use crate::error::{Error, OrNotFound, Result};
 
 /// An application with what is shown beside it.
@@ -52,6 +52,7 @@ pub fn save(
     name: &str,
     change: impl FnOnce(&mut ApplicationDetails),
 ) -> Result<Saved<Described>> {
+    limits::application(db, name)?;
     let Saved { mut value, is_new } = Saved::found_or(db.application(name)?, || create(db, name))?;
     change(&mut value.details);
     db.update_application(&mut value)?;
@@ -123,6 +124,7 @@ pub fn label(db: &mut Db, name: &str, label: &str) -> Result<Label> {
 
 pub fn add_label(db: &mut Db, name: &str, label: &str) -> Result<Saved<Label>> {
     check_name("label", label)?;
+    limits::application(db, name)?;
     let application = ensure(db, name)?;
     Saved::found_or(find_label(db, &application, label)?, || {
         Ok(db.create_label(application.id, label)?)
@@ -130,6 +132,7 @@ pub fn add_label(db: &mut Db, name: &str, label: &str) -> Result<Saved<Label>> {
 }
 
 pub fn remove_label(db: &mut Db, name: &str, label: &str) -> Result<()> {
+    limits::application(db, name)?;
     let found = self::label(db, name, label)?;
     Ok(db.delete_label(&found)?)
 }

@@ -1,5 +1,6 @@
 //! The use cases. Each is a function of a [`contract_store::Db`], and runs in one transaction.
 
+pub mod access;
 pub mod applications;
 pub mod contracts;
 pub mod deliveries;

@@ -3,7 +3,7 @@
 use contract_model::Fault;
 use contract_store::{Db, Environment, Placement, PlacementKind, Version};
 
-use super::{Saved, environments, events::Event, gate::decisions, versions};
+use super::{Saved, access::limits, environments, events::Event, gate::decisions, versions};
 use crate::error::{Error, OrNotFound, Result};
 
 /// Narrows a list of what is live.
@@ -48,6 +48,8 @@ pub(super) fn put(
     version: &Version,
     instance: Option<&str>,
 ) -> Result<Saved<Placement>> {
+    limits::application_by_id(db, version.application_id)?;
+    limits::environment(db, environment)?;
     for mut live in db.live_placements(&[version.application_id])? {
         if (live.kind, live.environment_id, live.instance.as_deref())
             != (kind, environment.id, instance)
@@ -62,8 +64,14 @@ pub(super) fn put(
         }
     }
     let placement = db.create_placement(None, kind, environment.id, version, instance)?;
+    db.note(describe(&placement, environment));
     Event::Changed(version.application_id).happened(db)?;
     Ok(Saved { value: placement, is_new: true })
+}
+
+fn describe(placement: &Placement, environment: &Environment) -> String {
+    let Placement { kind, application, version, .. } = placement;
+    format!("{} of {application} {} in {}", kind.word(), version.number, environment.details.name)
 }
 
 pub fn find(db: &mut Db, kind: PlacementKind, uuid: &str) -> Result<(Placement, Environment)> {
@@ -79,9 +87,12 @@ pub fn set_live(
     (field, is_live): (&str, Option<bool>),
 ) -> Result<(Placement, Environment)> {
     let (mut placement, environment) = find(db, kind, uuid)?;
+    limits::application(db, &placement.application)?;
+    limits::environment(db, &environment)?;
     match (is_live, placement.ended_at) {
         (Some(false), None) => {
             db.set_ended(&mut placement, Some(db.now))?;
+            db.note(format!("ended the {}", describe(&placement, &environment)));
             Event::Changed(placement.version.application_id).happened(db)?;
         }
         (Some(true), Some(_)) => {

@@ -4,7 +4,9 @@ use chrono::TimeDelta;
 use contract_store::{Application, Db, Membership, PlacementKind, Ref, RefKind, Version, Window};
 use itertools::Itertools;
 
-use super::{Page, Saved, applications, check_name, events::Event, placements, versions};
+use super::{
+    Page, Saved, access::limits, applications, check_name, events::Event, placements, versions,
+};
 use crate::error::{OrNotFound, Result};
 
 const MAIN_BRANCHES: [&str; 3] = ["main", "master", "develop"];
@@ -88,6 +90,7 @@ pub fn leave(db: &mut Db, member: Member) -> Result<()> {
 }
 
 pub fn delete_branch(db: &mut Db, application: &str, name: &str) -> Result<()> {
+    limits::application(db, application)?;
     let branch = find(db, application, RefKind::Branch, name)?;
     db.delete_refs(branch.application_id, &[branch.id])?;
     Event::Changed(branch.application_id).happened(db)

@@ -58,6 +58,7 @@ pub fn record(db: &mut Db, subject: Subject, report: Report) -> Result<Described
         work_in_progress,
         details.as_deref(),
     )?;
+    db.note(format!("{} {provider_version} {}", pair.provider, outcome.word()));
     Event::Verified { pair: &pair, content, result: &result }.happened(db)?;
     Ok(Described { pair, digest: content.digest, result, details })
 }

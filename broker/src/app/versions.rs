@@ -7,8 +7,8 @@ use contract_store::{
 use itertools::Itertools;
 
 use super::{
-    Page, Saved, applications, check_name, environments, events::Event, pick::Pick, placements,
-    refs,
+    Page, Saved, access::limits, applications, check_name, environments, events::Event, pick::Pick,
+    placements, refs,
 };
 use crate::error::{OrNotFound, Result};
 
@@ -36,6 +36,7 @@ pub fn find(db: &mut Db, application: &str, number: &str) -> Result<Version> {
 
 pub fn ensure(db: &mut Db, application: Id, number: &str) -> Result<Saved<Version>> {
     check_name("version", number)?;
+    limits::application_by_id(db, application)?;
     Saved::found_or(db.version(application, number)?, || {
         let version = db.create_version(application, number)?;
         Event::VersionCreated(&version).happened(db)?;

@@ -1,6 +1,8 @@
-use std::borrow::Cow;
+use std::{borrow::Cow, time::Duration};
 
-use actix_web::{FromRequest, HttpMessage, HttpRequest, dev::Payload, http::header, web};
+use actix_web::{
+    FromRequest, HttpMessage, HttpRequest, dev::Payload, http::header, rt::time::timeout, web,
+};
 use contract_model::{Fault, json::syntax_fault, text};
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
@@ -11,6 +13,7 @@ use crate::error::{Error, Result};
 
 /// Room for a 64 MB contract in Base64.
 const LARGEST_MB: usize = 96;
+const SLOWEST: Duration = Duration::from_secs(300);
 /// Work on more bytes than this would keep a worker's other connections waiting.
 const LARGE: usize = 128 * 1024;
 
@@ -30,7 +33,9 @@ impl FromRequest for Body {
             if length > Some(LARGEST_MB << 20) {
                 return Err(Error::TooLarge(LARGEST_MB));
             }
-            let bytes = payload.await.map_err(unreadable)?.to_bytes_limited(LARGEST_MB << 20).await;
+            let reading = payload.await.map_err(unreadable)?.to_bytes_limited(LARGEST_MB << 20);
+            let bytes =
+                timeout(SLOWEST, reading).await.map_err(|_| Error::TooSlow(SLOWEST.as_secs()))?;
             let bytes = bytes.map_err(|_| Error::TooLarge(LARGEST_MB))?.map_err(unreadable)?;
             let is_json = bytes.is_empty() || media_type.is_empty() || media_type.ends_with("json");
             if is_json { Ok(Self(bytes)) } else { Err(Error::NotJson) }

@@ -5,7 +5,7 @@ use std::{
 };
 
 use actix_web::{
-    FromRequest, HttpRequest, HttpResponse,
+    FromRequest, HttpMessage, HttpRequest, HttpResponse,
     dev::Payload,
     http::{
         Method, StatusCode,
@@ -13,12 +13,14 @@ use actix_web::{
     },
     web,
 };
-use contract_store::Store;
+use contract_model::access::Caller;
+use contract_store::{Store, access::Errand};
 use serde::{Serialize, de::DeserializeOwned};
 use url::{Url, form_urlencoded};
 
-use super::{Fields, Link, Links, Paging, origin, query};
+use super::{Fields, Link, Links, Observer, Paging, origin, query};
 use crate::{
+    access::Access,
     app::registry::traffic::Traffic,
     error::{Error, Result},
     jobs::Jobs,
@@ -32,6 +34,8 @@ pub struct Shared {
     pub store: Store,
     pub base_urls: Vec<Url>,
     pub jobs: Jobs,
+    pub access: Access,
+    pub observer: Observer,
     pub client_headers: ClientHeaders,
     pub traffic: Arc<Traffic>,
 }
@@ -40,6 +44,7 @@ pub struct Shared {
 pub struct Context {
     pub store: Store,
     pub links: Links,
+    errand: Arc<Errand>,
     request: HttpRequest,
 }
 
@@ -48,23 +53,33 @@ impl FromRequest for Context {
     type Future = Ready<Result<Self, Infallible>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let shared = shared(request);
-        let links = Links::new(origin::base_url(request, &shared.base_urls));
-        ready(Ok(Self { store: shared.store.clone(), links, request: request.clone() }))
+        let errand: Arc<Errand> =
+            request.extensions().get().cloned().expect("the guard leaves one");
+        let (store, links) =
+            (shared(request).store.on(errand.clone()), Links::new(origin::base_url(request)));
+        ready(Ok(Self { store, links, errand, request: request.clone() }))
     }
 }
 
-fn shared(request: &HttpRequest) -> &Shared {
+pub fn shared(request: &HttpRequest) -> &Shared {
     request.app_data::<web::Data<Shared>>().expect("the server sets it")
 }
 
 /// Whether the client names this media type in `Accept`.
-pub(super) fn accepts(request: &HttpRequest, media_type: &str) -> bool {
+pub fn accepts(request: &HttpRequest, media_type: &str) -> bool {
     let mut values = request.headers().get_all(header::ACCEPT);
     values.any(|value| value.to_str().is_ok_and(|value| value.contains(media_type)))
 }
 
 impl Context {
+    pub fn caller(&self) -> &Caller {
+        &self.errand.caller
+    }
+
+    pub fn request(&self) -> &HttpRequest {
+        &self.request
+    }
+
     pub fn shared(&self) -> &Shared {
         shared(&self.request)
     }

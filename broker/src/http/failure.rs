@@ -10,9 +10,8 @@ use actix_web::{
 use contract_model::Fault;
 use itertools::Itertools;
 use serde_json::{Value, json};
-use uuid::Uuid;
 
-use super::{Reply, context::accepts};
+use super::{Reply, accepts, observe::request_id, shared};
 use crate::error::Error;
 
 impl ResponseError for Error {
@@ -21,6 +20,12 @@ impl ResponseError for Error {
             Self::Malformed(_) | Self::Invalid(_) | Self::Unanswerable(_) => {
                 StatusCode::BAD_REQUEST
             }
+            Self::NoCredentials | Self::WrongCredentials => StatusCode::UNAUTHORIZED,
+            Self::Forbidden(_) => StatusCode::FORBIDDEN,
+            Self::TooManyTries => StatusCode::TOO_MANY_REQUESTS,
+            Self::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
+            Self::Store(contract_store::Error::Full) => StatusCode::INSUFFICIENT_STORAGE,
+            Self::Store(contract_store::Error::Nul) => StatusCode::BAD_REQUEST,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::Conflict(_) | Self::Lookalike { .. } => StatusCode::CONFLICT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
@@ -71,9 +76,16 @@ fn render(error: &Error, request: &HttpRequest) -> HttpResponse {
     let status = error.status_code();
     let mut response = HttpResponse::build(status);
     let message = if status.is_server_error() { logged(error, request) } else { error.to_string() };
-    if status == StatusCode::SERVICE_UNAVAILABLE {
-        response.insert_header((header::RETRY_AFTER, 2));
-    }
+    match status {
+        StatusCode::SERVICE_UNAVAILABLE => response.insert_header((header::RETRY_AFTER, 2)),
+        StatusCode::TOO_MANY_REQUESTS => response.insert_header((header::RETRY_AFTER, 60)),
+        // Some clients send a password only once they are asked for it.
+        StatusCode::UNAUTHORIZED if shared(request).access.has_users() => {
+            response.insert_header((header::WWW_AUTHENTICATE, r#"Basic realm="Contract Broker""#))
+        }
+        StatusCode::UNAUTHORIZED => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
+        _ => &mut response,
+    };
     let faults = match error {
         Error::Invalid(faults) => faults.as_slice(),
         Error::Irreversible(fault) => std::slice::from_ref(fault),
@@ -101,10 +113,14 @@ fn render(error: &Error, request: &HttpRequest) -> HttpResponse {
 
 /// What went wrong inside stays in the log. The client gets a reference to it.
 fn logged(error: &Error, request: &HttpRequest) -> String {
-    let reference = Uuid::new_v4().to_string();
-    tracing::error!(reference, method = %request.method(), path = request.path(), %error);
+    let id = request_id(request);
+    let reference = id.to_str().unwrap_or_default();
+    tracing::error!(request_id = reference, method = %request.method(), path = request.path(), %error);
     let what = match error {
         Error::Store(contract_store::Error::Unavailable(_)) => "cannot reach its database",
+        Error::Store(contract_store::Error::Full) => {
+            "stored nothing, as its disk is full or failing"
+        }
         _ => "failed",
     };
     format!("The broker {what}. Its log has the cause, under the reference {reference}.")

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 
 /// The most items in a list of selectors, tags or contracts.
 const LONGEST_LIST: usize = 1000;
-const LONGEST_TEXT: usize = 2048;
 
 pub struct Fields {
     values: Map<String, Value>,
@@ -60,9 +59,7 @@ impl Fields {
     /// One line of free text, such as a URL.
     pub fn text(&mut self, key: &str) -> Option<String> {
         let text: String = self.optional(key)?;
-        if text.len() > LONGEST_TEXT || text.contains(char::is_control) {
-            self.fault(key, format!("must be one line of at most {LONGEST_TEXT} bytes"));
-        }
+        name::check_line(&text).map_err(|cause| self.fault(key, cause)).ok()?;
         Some(text)
     }
 

@@ -5,14 +5,16 @@ mod context;
 mod failure;
 mod fields;
 mod links;
+mod observe;
 mod origin;
 mod paging;
 mod query;
 
 pub use body::{Body, off_thread_if_large};
-pub use context::{Context, Reply, Shared, saved_status};
+pub use context::{Context, Reply, Shared, accepts, saved_status, shared};
 pub use failure::{no_such_route, render_errors};
 pub use fields::Fields;
 pub use links::{Link, Links};
-pub use origin::parse_base_url;
+pub use observe::{Observer, metrics, observe};
+pub use origin::{base_url, parse_base_url};
 use paging::Paging;

@@ -14,7 +14,8 @@ pub fn parse_base_url(text: &str) -> Result<Url, String> {
 }
 
 /// The configured URL that best fits the request. With none, what the proxy's headers say.
-pub fn base_url(request: &HttpRequest, configured: &[Url]) -> String {
+pub fn base_url(request: &HttpRequest) -> String {
+    let configured = &super::shared(request).base_urls;
     let seen = as_seen(request);
     let parsed = configured.first().and_then(|_| Url::parse(&seen).ok());
     let fit = |url: &&Url| {

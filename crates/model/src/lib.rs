@@ -1,5 +1,6 @@
 //! Names, digests, file formats and decisions. Nothing here does I/O or reads a clock.
 
+pub mod access;
 pub mod api;
 mod digest;
 mod fault;

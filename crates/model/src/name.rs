@@ -18,6 +18,12 @@ pub fn check(name: &str) -> Result<(), &'static str> {
     }
 }
 
+/// Says why a text cannot be a line of free text, such as a URL.
+pub fn check_line(text: &str) -> Result<(), &'static str> {
+    let is_line = text.len() <= 2048 && !text.contains(char::is_control);
+    if is_line { Ok(()) } else { Err("must be one line of at most 2048 bytes") }
+}
+
 /// What is left of a name without case and punctuation. Two applications that share it are
 /// probably one application, spelt twice.
 pub fn likeness(name: &str) -> String {

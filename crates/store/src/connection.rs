@@ -1,20 +1,24 @@
 //! A connection to either database, and the only places where the two are told apart.
 
+use std::sync::Arc;
+
 use diesel::{
     connection::{AnsiTransactionManager, SimpleConnection},
     prelude::*,
 };
 
-use crate::{Error, Result, Time};
+use crate::{Error, Result, Time, access::Errand};
 
 /// `synchronous = FULL` makes a commit survive a power cut.
 const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;";
 
-/// Every query follows an index whatever its parameters, so it need not be planned each time.
+/// Every query follows an index whatever its parameters, so it need not be planned each time. The
+/// keep-alives free the write lock of a replica that has vanished.
 const POSTGRES_SETTINGS: &str =
     "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET jit = off; SET client_min_messages = warning;";
+    SET jit = off; SET client_min_messages = warning; SET tcp_keepalives_idle = 10;
+    SET tcp_keepalives_interval = 3; SET tcp_keepalives_count = 3;";
 
 /// Replicas take turns to write, so work never races, and ids rise in the order of commits.
 const POSTGRES_BEGIN_WRITE: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext(current_schema()))";
@@ -29,10 +33,20 @@ pub struct Db {
     pub(crate) backend: Backend,
     /// The time that new rows are given. An import sets it to keep the original times.
     pub now: Time,
+    pub(crate) errand: Option<Arc<Errand>>,
+    pub(crate) notes: Vec<String>,
 }
 
 pub(crate) fn is_postgres(location: &str) -> bool {
     location.starts_with("postgres://") || location.starts_with("postgresql://")
+}
+
+/// Without these, libpq waits for ever on a server that has vanished. The URL's own come later, and win.
+fn with_timeouts(url: &str) -> String {
+    let (server, given) = url.split_once('?').unwrap_or((url, ""));
+    let url =
+        format!("{server}?connect_timeout=5&tcp_user_timeout=15000&keepalives_idle=10&{given}");
+    url.trim_end_matches('&').to_owned()
 }
 
 impl Db {
@@ -51,11 +65,11 @@ impl Db {
 
     fn establish(location: &str, sqlite_settings: &str) -> Result<Self> {
         let backend = if is_postgres(location) {
-            Backend::Postgres(PgConnection::establish(location)?)
+            Backend::Postgres(PgConnection::establish(&with_timeouts(location))?)
         } else {
             Backend::Sqlite(SqliteConnection::establish(location)?)
         };
-        let mut db = Self { backend, now: Time::now() };
+        let mut db = Self { backend, now: Time::now(), errand: None, notes: Vec::new() };
         db.script(sqlite_settings, POSTGRES_SETTINGS)?;
         Ok(db)
     }
@@ -99,6 +113,13 @@ impl Db {
             Backend::Sqlite(_) => sqlite,
             Backend::Postgres(_) => postgres,
         }
+    }
+
+    /// Ends the transaction's failed or finished part. If even that fails, the fault is not the
+    /// query's: the connection is gone, or SQLite has given up on the disk.
+    pub(crate) fn roll_back(&mut self, sql: &str) -> Result<()> {
+        self.command(sql)
+            .map_err(|error| self.dialect(Error::Full, Error::Unavailable(error.to_string())))
     }
 
     pub(crate) fn command(&mut self, sql: &str) -> Result<()> {

@@ -9,9 +9,16 @@ pub enum Error {
     Unavailable(String),
     #[error("the database was written by a newer release (migration {0}), and was left untouched")]
     TooNew(String),
+    #[error("the database cannot be written: its disk is full or failing")]
+    Full,
+    #[error("Text must not hold the character U+0000.")]
+    Nul,
     #[error("the database failed: {0}")]
     Failed(String),
 }
+
+/// Diesel has no kind for these.
+const FULL: [&str; 3] = ["disk is full", "disk I/O error", "No space left on device"];
 
 impl From<QueryError> for Error {
     fn from(error: QueryError) -> Self {
@@ -19,6 +26,12 @@ impl From<QueryError> for Error {
             QueryError::DatabaseError(DatabaseErrorKind::ClosedConnection, _) => {
                 Self::Unavailable(error.to_string())
             }
+            QueryError::DatabaseError(_, cause)
+                if FULL.iter().any(|it| cause.message().contains(it)) =>
+            {
+                Self::Full
+            }
+            QueryError::DatabaseError(_, cause) if cause.message().ends_with(": 0x00") => Self::Nul,
             _ => Self::Failed(error.to_string()),
         }
     }

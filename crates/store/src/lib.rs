@@ -1,6 +1,7 @@
 //! Storage, on SQLite or PostgreSQL. [`Store`] runs work in transactions, and hands it a [`Db`],
 //! whose methods are the queries. Each query is written once, for both databases.
 
+pub mod access;
 mod connection;
 pub mod decisions;
 pub mod deliveries;

@@ -2,7 +2,9 @@ use std::sync::{Arc, Mutex};
 
 use tokio::{sync::Semaphore, task};
 
-use crate::{Db, Error, Result, connection::is_postgres, migrations::migrate, writer::Writer};
+use crate::{
+    Db, Error, Result, access::Errand, connection::is_postgres, migrations::migrate, writer::Writer,
+};
 
 /// How many reads of each sort may occupy a thread and a connection at once.
 const LOOKUPS: usize = 12;
@@ -10,7 +12,10 @@ const SCANS: usize = 4;
 
 /// The database as the server shares it. Each piece of work is one transaction.
 #[derive(Clone)]
-pub struct Store(Arc<Shared>);
+pub struct Store {
+    shared: Arc<Shared>,
+    errand: Option<Arc<Errand>>,
+}
 
 struct Shared {
     location: String,
@@ -23,13 +28,19 @@ struct Shared {
 impl Store {
     /// Opens an SQLite file or a `postgres://` URL, and migrates it.
     pub fn open(location: &str) -> Result<Self> {
-        Ok(Self(Arc::new(Shared {
+        let shared = Arc::new(Shared {
             writer: Writer::start(migrate(location)?, location.to_owned()),
             location: location.to_owned(),
             idle: Mutex::default(),
             lookups: Arc::new(Semaphore::new(LOOKUPS)),
             scans: Arc::new(Semaphore::new(SCANS)),
-        })))
+        });
+        Ok(Self { shared, errand: None })
+    }
+
+    /// The same store, for work on someone's behalf.
+    pub fn on(&self, errand: Arc<Errand>) -> Self {
+        Self { shared: self.shared.clone(), errand: Some(errand) }
     }
 
     /// Makes all of the work's changes or none, and returns once they are durable.
@@ -41,7 +52,14 @@ impl Store {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
-        self.0.writer.submit(work).await
+        let errand = self.errand.clone();
+        let audited = |db: &mut Db| {
+            (db.errand, db.notes) = (errand, Vec::new());
+            let done = work(db)?;
+            db.audit()?;
+            Ok(done)
+        };
+        self.shared.writer.submit(audited).await
     }
 
     /// Reads a few rows. SQLite does that in less time than it takes to wake another thread.
@@ -53,10 +71,10 @@ impl Store {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
-        if is_postgres(&self.0.location) {
-            self.on_thread(&self.0.lookups, work).await
+        if is_postgres(&self.shared.location) {
+            self.on_thread(&self.shared.lookups, work).await
         } else {
-            self.0.snapshot(work)
+            self.shared.snapshot(work)
         }
     }
 
@@ -69,7 +87,7 @@ impl Store {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
-        self.on_thread(&self.0.scans, work).await
+        self.on_thread(&self.shared.scans, work).await
     }
 
     async fn on_thread<T, E>(
@@ -81,7 +99,7 @@ impl Store {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
-        let (turn, shared) = (turns.clone().acquire_owned().await, self.0.clone());
+        let (turn, shared) = (turns.clone().acquire_owned().await, self.shared.clone());
         let reading = task::spawn_blocking(move || {
             let _turn = turn;
             shared.snapshot(work)
@@ -99,9 +117,8 @@ impl Shared {
         let kept = idle().pop();
         let mut db = Db::begin(kept, &self.location, Db::begin_read)?;
         let answer = work(&mut db);
-        if db.command("ROLLBACK").is_ok() {
-            idle().push(db);
-        }
+        db.roll_back("ROLLBACK")?;
+        idle().push(db);
         answer
     }
 }

@@ -40,7 +40,6 @@ where
 
     fn answer(self: Box<Self>, commit: Result<()>) {
         let answer = match (self.outcome, commit) {
-            (Some(Err(refusal)), _) => Err(refusal),
             (_, Err(error)) => Err(error.into()),
             (Some(done), Ok(())) => done,
             (None, Ok(())) => Err(Error::Failed("a write panicked".to_owned()).into()),
@@ -99,7 +98,11 @@ fn write_group(
         db.now = Time::now();
         db.command("SAVEPOINT job")?;
         let keep = job.run(db);
-        db.command(if keep { "RELEASE job" } else { "ROLLBACK TO job; RELEASE job" })?;
+        if keep {
+            db.command("RELEASE job")
+        } else {
+            db.roll_back("ROLLBACK TO job; RELEASE job")
+        }?;
         let Some(next) = latecomers.next() else { break };
         group.push(next);
     }

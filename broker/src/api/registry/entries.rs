@@ -1,11 +1,14 @@
 //! The routes about the registry itself.
 
+use std::collections::BTreeMap;
+
 use actix_web::{
     HttpResponse,
     http::header::{self, ContentType},
     web::{self, Path},
 };
 use contract_compat::{DiffOptions, Direction};
+use contract_model::access::Role;
 use contract_model::registry::{
     RECENT_DAYS,
     answers::{Identities, Override},
@@ -56,10 +59,16 @@ pub async fn traffic(cx: Context) -> Reply {
 
 pub async fn identities(cx: Context) -> Reply {
     let headers = &cx.shared().client_headers;
+    // Whoever can only read may be a real client, which must not reach a pending profile.
+    let is_verifier = cx.caller().role >= Role::Write;
     cx.json(&Identities {
         platform_header: headers.platform_header.to_string(),
         version_header: headers.version_header.to_string(),
-        candidates: cx.store.scan(entries::candidates).await?,
+        candidates: if is_verifier {
+            cx.store.scan(entries::candidates).await?
+        } else {
+            BTreeMap::new()
+        },
     })
 }
 

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{Question, Replacing, Selector, answer, evidence::Evidence};
 use crate::{
-    app::{pick::Pick, placements},
+    app::{access::limits, pick::Pick, placements},
     error::{Error, OrNotFound, Result},
     http::Links,
 };
@@ -121,13 +121,16 @@ fn freeze(
         ignored: question.ignored.iter().map(named).collect(),
         policy: evidence.policy,
         at: db.now.utc(),
-        publisher: "anonymous".to_owned(),
+        publisher: db.caller().map(|caller| caller.name.clone()).unwrap_or_default(),
         live: evidence.meeting.met_versions(),
         pairs: judgement.pairs.iter().map(|explained| explained.pair.clone()).collect(),
         objections: evidence.objections.iter().map(|(_, text)| text.clone()).collect(),
         verdict: judgement.verdict,
     };
+    record.versions.iter().try_for_each(|named| limits::application(db, &named.application))?;
+    limits::environment(db, environment)?;
     let decision = record.seal();
+    db.note(format!("decision {} says {}", decision.id, judgement.verdict.word()));
     if db.decision(decision.id)?.is_none() {
         let applications =
             decision.record.versions.iter().map(|it| it.application.as_str()).dedup().collect_vec();

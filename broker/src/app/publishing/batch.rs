@@ -7,6 +7,7 @@ use contract_model::{
     Fault,
     api::publish::{PactText, Publication, PublishedContract, Receipt},
     fixture::FixtureSet,
+    name,
     pact::Pact,
     registry::{Files, Library, Plan},
 };
@@ -17,6 +18,7 @@ use super::{Build, Contract, OnConflict, Published};
 use crate::{
     app::{
         Level,
+        access::limits,
         registry::{self, Overrides, Proposal, snapshot},
     },
     error::{Error, Result},
@@ -36,6 +38,8 @@ pub struct Batch {
     pub is_dry_run: bool,
 }
 
+const MOST_TAGS: usize = 1000;
+
 impl Batch {
     /// Checks all that can be checked without the database.
     pub fn read(publication: Publication) -> Result<Self> {
@@ -49,6 +53,12 @@ impl Batch {
         if version.is_none() && pacts.len() + fixtures.len() > 0 {
             faults.push(Fault::new("version", "is missing"));
         }
+        let url_fault = build_url.as_deref().and_then(|url| name::check_line(url).err());
+        faults.extend(url_fault.map(|cause| Fault::new("buildUrl", cause)));
+        faults.extend(
+            (tags.len() > MOST_TAGS)
+                .then(|| Fault::new("tags", format!("must not be more than {MOST_TAGS}"))),
+        );
         let proposal = (registry != Files::default()).then(|| registry.read().map(Proposal::new));
         let proposal = proposal.transpose().map_err(|more| [faults.clone(), more].concat())?;
         let published = proposal.as_ref().map(Proposal::library).unwrap_or_default();
@@ -99,6 +109,9 @@ impl Batch {
 
     /// The caller undoes a dry run.
     pub fn publish(mut self, db: &mut Db) -> Result<Receipt> {
+        if !self.overrides.is_empty() {
+            limits::admin(db, "override the registry")?;
+        }
         let plan = self.proposal.as_mut().map(|proposal| proposal.apply(db, &self.overrides));
         let mut plan = plan.transpose()?.unwrap_or_default();
         if !plan.refusals.is_empty() {

@@ -73,6 +73,7 @@ pub fn publish(
             None => store(db, pair.id, &version, &contract)?,
         };
         let published = Published { pair, publication, change };
+        db.note(format!("{} {} with {}", consumer.name, version.number, published.pair.provider));
         Event::Published(&published).happened(db)?;
         Ok(published)
     });

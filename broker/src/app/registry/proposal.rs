@@ -10,7 +10,7 @@ use contract_store::Db;
 use uuid::Uuid;
 
 use super::{Overrides, revisions, snapshot, today, usage};
-use crate::error::Result;
+use crate::{app::access::limits, error::Result};
 
 pub struct Proposal {
     files: Published,
@@ -55,6 +55,15 @@ impl Proposal {
             _ => self.plan(db, overrides)?,
         };
         let Some(next) = next.filter(|next| *next != stored.registry) else { return Ok(plan) };
+        // Schemas are everyone's, but a profile is its provider's.
+        for change in &plan.changes {
+            let profiles =
+                [&stored.registry, &next].map(|registry| registry.profiles.get(&change.name));
+            profiles
+                .into_iter()
+                .flatten()
+                .try_for_each(|profile| limits::application(db, &profile.provider))?;
+        }
         revisions.iter().try_for_each(|(name, schemas)| db.record_revision(name, schemas))?;
         for requirement in db.requirements()? {
             if next.profiles[&requirement.profile].lifecycle.status == Status::Retired {

@@ -88,6 +88,7 @@ pub(super) fn save(db: &mut Db, next: &Registry, secret: &str, changes: &[Change
     *LEASED.write().expect(UNPOISONED) = None;
     for change in changes {
         db.record_change(change)?;
+        db.note(json!(change).to_string());
         if let Transition::Deprecated(_) = change.transition {
             deliveries::deprecated(db, &change.name, json!(change))?;
         }

@@ -1,5 +1,6 @@
 //! What the broker's own API and the CLI say to each other.
 
+pub mod access;
 pub mod deliveries;
 pub mod gate;
 mod notice;
