@@ -2,11 +2,14 @@
 
 mod commands;
 mod files;
+mod lifecycle;
 mod manual;
 mod publishing;
 mod serving;
 
-use std::fs;
+use std::{fs, net::TcpListener, thread};
+
+use example_provider::Version;
 
 use crate::support::{Project, TestBroker};
 
@@ -31,4 +34,12 @@ fn edit(project: &Project, file: &str, old: &str, new: &str) {
     let text = fs::read_to_string(project.path(file)).unwrap();
     assert!(text.contains(old), "no {old:?} in {file}");
     project.write(file, text.replace(old, new));
+}
+
+/// Starts the sample provider, and gives its URL. Without a broker it knows nothing of profiles.
+fn provider(broker: Option<&TestBroker>) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (url, broker) = (listener.local_addr().unwrap(), broker.map(|it| it.url.clone()));
+    thread::spawn(move || example_provider::serve_with(listener, Version::Good, broker.as_deref()));
+    format!("http://{url}")
 }

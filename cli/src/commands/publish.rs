@@ -137,12 +137,12 @@ fn read_files(context: &Context, paths: &[PathBuf], folder: Option<&Path>) -> Re
     let mut faults = Vec::<Fault>::new();
     let (files, others) = registry::among(paths, &mut faults);
     let published = files.read().map_err(|found| faults.extend(found)).ok();
-    let found = contracts::load(&others).map_err(|found| faults.extend(found)).unwrap_or_default();
+    let found = contracts::load_sound(&others, &mut faults);
     let mut used = Library::default();
     // While a schema's file is at fault, fixtures would seem to name what does not exist.
     if let Some(published) = published {
         let own = published.registry.library();
-        match registry::pin(context, &found.fixtures, folder, own, true) {
+        match registry::pin(context, &found.fixtures, folder, own) {
             Ok(pinned) => used = registry::library_of(pinned),
             Err(Failure::Input(found)) => faults.extend(found),
             Err(failure) if faults.is_empty() => return Err(failure),

@@ -7,7 +7,7 @@ use contract_model::{
     fixture::{self, FixtureSet, Pack, PinnedFixtures},
     json::Json,
     pact::Pact,
-    schema::Schemas,
+    registry::Library,
 };
 use itertools::Itertools;
 
@@ -39,13 +39,21 @@ pub struct FixturesFile {
 
 /// Reads the contracts in files and folders, or else reports every fault of every file.
 pub fn load(paths: &[PathBuf]) -> Result<Contracts, Vec<Fault>> {
-    let (mut contracts, mut faults) = (Contracts::default(), Vec::new());
-    for file in files::find(paths)?.iter().filter(|file| is_contract(file, paths)) {
+    let mut faults = Vec::new();
+    let contracts = load_sound(paths, &mut faults);
+    if faults.is_empty() { Ok(contracts) } else { Err(faults) }
+}
+
+/// As [`load`], for a caller that goes on to find more faults in the files that could be read.
+pub fn load_sound(paths: &[PathBuf], faults: &mut Vec<Fault>) -> Contracts {
+    let mut contracts = Contracts::default();
+    let files = files::find(paths).map_err(|found| faults.extend(found)).unwrap_or_default();
+    for file in files.iter().filter(|file| is_contract(file, paths)) {
         if let Err(found) = contracts.read(file) {
             faults.extend(in_file(found, &file.display().to_string()));
         }
     }
-    if faults.is_empty() { Ok(contracts) } else { Err(faults) }
+    contracts
 }
 
 fn is_contract(file: &Path, paths: &[PathBuf]) -> bool {
@@ -99,9 +107,9 @@ fn is_meant_as_pact(text: &str) -> bool {
 impl FixturesFile {
     /// Pins the set, and checks that its schemas compile and its examples satisfy them. Do this
     /// before merging, while places are those of one file.
-    pub fn pin(&self, registry: &Schemas) -> Result<PinnedFixtures, Vec<Fault>> {
+    pub fn pin(&self, library: &Library) -> Result<PinnedFixtures, Vec<Fault>> {
         let pinned =
-            self.set.clone().pin(registry).map_err(|faults| in_file(faults, &self.file))?;
+            self.set.clone().pin_from(library).map_err(|faults| in_file(faults, &self.file))?;
         let faults = contract_compat::check_fixtures(&pinned);
         if faults.is_empty() { Ok(pinned) } else { Err(in_file(faults, &self.file)) }
     }

@@ -2,6 +2,7 @@
 //! broker's.
 
 use std::{
+    collections::HashMap,
     ffi::OsStr,
     path::{self, Path, PathBuf},
 };
@@ -16,7 +17,10 @@ use contract_model::{
 use itertools::Itertools;
 
 use super::{contracts::FixturesFile, files};
-use crate::{Context, failure};
+use crate::{
+    Context,
+    failure::{self, Failure},
+};
 
 const FOLDERS: [&str; 2] = ["schemas", "profiles"];
 
@@ -66,42 +70,48 @@ pub fn among(paths: &[PathBuf], faults: &mut Vec<Fault>) -> (Files, Vec<PathBuf>
 }
 
 /// Pins each file. What it names is looked for in `own`, then in the folder or else the nearest
-/// registry above the file, and last, if that is allowed, in the broker's.
+/// registry above the file, and last in the broker's.
 pub fn pin(
     context: &Context,
     fixtures: &[FixturesFile],
     folder: Option<&Path>,
     own: Library,
-    may_ask_broker: bool,
 ) -> failure::Result<Vec<PinnedFixtures>> {
-    let (mut pinned, mut faults, mut remote) = (Vec::new(), Vec::new(), None::<Library>);
-    let place = |file: &&FixturesFile| folder.map(Path::to_owned).or_else(|| nearest(&file.file));
-    for (place, group) in &fixtures.iter().chunk_by(place) {
-        let local = place.map(|place| library(&place)).transpose()?.unwrap_or_default();
-        let local = local.with(own.clone());
-        for file in group {
-            let mut result = file.pin(&local.schemas);
-            if may_ask_broker && result.as_ref().is_err_and(|faults| lacks_names(faults)) {
-                let remote = match &remote {
-                    Some(remote) => remote,
-                    None => remote.insert(of_broker(context)?.library()),
-                };
-                result = file.pin(&remote.clone().with(local.clone()).schemas);
+    let (mut pinned, mut faults) = (Vec::new(), Vec::new());
+    let (mut nearby, mut remote) = (HashMap::new(), None);
+    for file in fixtures {
+        let (mut known, mut result) = (&own, file.pin(&own));
+        if let Some(place) = folder.map(Path::to_owned).or_else(|| nearest(&file.file))
+            && lacking(&result).is_some()
+        {
+            if !nearby.contains_key(&place) {
+                nearby.insert(place.clone(), library(&place)?.with(own.clone()));
             }
-            result.map_or_else(|found| faults.extend(found), |set| pinned.push(set));
+            known = &nearby[&place];
+            result = file.pin(known);
         }
+        if let Some(fault) = lacking(&result) {
+            if remote.is_none() {
+                // The name may just be mistyped, so that is told too.
+                let told = |failure| Failure::Broker(format!("{fault}\n{failure}"));
+                remote = Some(of_broker(context).map_err(told)?.library());
+            }
+            result = file.pin(&remote.clone().unwrap_or_default().with(known.clone()));
+        }
+        result.map_or_else(|found| faults.extend(found), |set| pinned.push(set));
     }
     if faults.is_empty() { Ok(pinned) } else { Err(faults.into()) }
 }
 
 /// All that some sets have pinned.
 pub fn library_of(pinned: Vec<PinnedFixtures>) -> Library {
-    let copies = pinned.into_iter().map(|it| Library { schemas: it.schemas, ..Library::default() });
+    let copies =
+        pinned.into_iter().map(|it| Library { schemas: it.schemas, profiles: it.profiles });
     copies.fold(Library::default(), Library::with)
 }
 
-fn lacks_names(faults: &[Fault]) -> bool {
-    faults.iter().any(|fault| fault.cause.starts_with("the registry has no "))
+fn lacking(result: &Result<PinnedFixtures, Vec<Fault>>) -> Option<&Fault> {
+    result.as_ref().err()?.iter().find(|fault| fault.cause.starts_with("the registry has no "))
 }
 
 /// The search ends at the root of the file's repository, or at the current folder.

@@ -6,6 +6,7 @@ use contract_compat::Validator;
 use contract_model::{
     ContractKind, Digest,
     fixture::{State, Variant},
+    registry::answers::Identities,
 };
 use serde_json::Value;
 
@@ -70,10 +71,18 @@ pub trait Check: Send + Sync {
 /// by which the runner knows it.
 #[derive(Default)]
 pub struct Loader {
+    /// How requests name the profile that they are sent for.
+    pub(crate) identities: Identities,
     /// By the version of the specification, and the JSON.
     pub(crate) interactions: HashMap<(u8, Value), Item>,
     pub(crate) fixtures: HashMap<Digest, Work>,
     pub(crate) validators: HashMap<Digest, Result<Arc<Validator>, String>>,
+}
+
+impl Loader {
+    pub fn new(identities: Identities) -> Self {
+        Self { identities, ..Self::default() }
+    }
 }
 
 impl Item {

@@ -1,11 +1,11 @@
 use actix_web::{
-    post,
+    HttpRequest, post,
     web::{Data, Json},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Version, catalog};
+use crate::{Version, catalog, clients::Broker};
 
 #[derive(Deserialize)]
 struct Question {
@@ -13,20 +13,35 @@ struct Question {
 }
 
 #[post("/chat")]
-pub async fn reply(question: Json<Question>, version: Data<Version>) -> Json<Value> {
+pub async fn reply(
+    question: Json<Question>,
+    version: Data<Version>,
+    broker: Data<Option<Broker>>,
+    client: HttpRequest,
+) -> Json<Value> {
+    let capabilities = match broker.as_ref() {
+        Some(broker) => Some(broker.capabilities(&client).await),
+        None => None,
+    };
+    let has = |name: &str| capabilities.as_ref().is_none_or(|all| all.iter().any(|it| it == name));
     let message = question.message.to_lowercase();
     let is_mentioned = |product: &Value| {
         let name = product["name"].as_str().unwrap_or_default().to_lowercase();
         name.split(' ').any(|word| message.contains(word))
     };
     let found = Vec::from_iter(catalog::products(**version).filter(is_mentioned));
-    let events = if message.contains("recipe") {
+    let mut events = if message.contains("recipe") {
         let swap = json!({
             "from": {"id": "r-12", "title": "Beef chili"},
             "to": {"id": "r-31", "title": "Bean chili", "minutes": 35},
             "reason": "cheaper",
         });
-        vec![text("This one costs less."), event("action.swap-recipe.v2", swap)]
+        let older = json!({"fromRecipeId": "r-12", "toRecipeId": "r-31", "title": "Bean chili"});
+        let swap = match has("action.swap-recipe.v2") {
+            true => event("action.swap-recipe.v2", swap),
+            false => event("action.swap-recipe.v1", older),
+        };
+        vec![text("This one costs less."), swap]
     } else if let Some(first) = found.first() {
         vec![
             text("Here is what I found."),
@@ -36,6 +51,7 @@ pub async fn reply(question: Json<Question>, version: Data<Version>) -> Json<Val
     } else {
         vec![text("Ask me for a product or a recipe.")]
     };
+    events.retain(|event| event["contract"].as_str().is_none_or(has));
     Json(json!({"events": events}))
 }
 

@@ -12,11 +12,15 @@ struct Arguments {
     /// Serve a version that breaks the sample consumer
     #[arg(long)]
     breaking: bool,
+    /// Ask this broker, over plain HTTP, what each client can handle
+    #[arg(long, value_name = "URL")]
+    broker: Option<String>,
 }
 
 fn main() -> io::Result<()> {
-    let Arguments { port, breaking } = Arguments::parse();
+    let Arguments { port, breaking, broker } = Arguments::parse();
     let listener = TcpListener::bind(("127.0.0.1", port))?;
     println!("smart-cart-agent is listening on http://{}", listener.local_addr()?);
-    example_provider::serve(listener, if breaking { Version::Breaking } else { Version::Good })
+    let version = if breaking { Version::Breaking } else { Version::Good };
+    example_provider::serve_with(listener, version, broker.as_deref())
 }

@@ -180,7 +180,7 @@ fn parse(PactText { file, text }: &PactText) -> Result<Pact<'_>, Vec<Fault>> {
 
 fn pin(set: FixtureSet, library: &Library) -> Result<Contract, Vec<Fault>> {
     let title = format!("the fixtures of {} with {}", set.consumer, set.provider);
-    let pinned = library.pin(set).map_err(|faults| in_file(faults, &title))?;
+    let pinned = set.pin_from(library).map_err(|faults| in_file(faults, &title))?;
     let faults = contract_compat::check_fixtures(&pinned);
     if faults.is_empty() { Ok(pinned.into()) } else { Err(in_file(faults, &title)) }
 }

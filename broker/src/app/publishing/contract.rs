@@ -103,6 +103,11 @@ impl Contract {
                         return Err(refuse(vec![format!("the schema {name} differs")]));
                     }
                 }
+                for (name, profile) in shard.profiles {
+                    if *all.profiles.entry(name.clone()).or_insert(profile.clone()) != profile {
+                        return Err(refuse(vec![format!("the profile {name} differs")]));
+                    }
+                }
                 all.set.merge(shard.set).map_err(refuse)?;
                 Ok(all.into())
             }

@@ -11,6 +11,7 @@ use super::{Found, options::Options};
 use crate::{
     client::Broker,
     failure::{Failure, Result},
+    printer::Printer,
 };
 
 /// The contracts that the broker selects for this provider.
@@ -20,6 +21,7 @@ pub fn selected(
     branch: Option<&str>,
     tags: &[String],
     options: &Options,
+    printer: &Printer,
 ) -> Result<Vec<Found>> {
     // The broker knows a provider only from its first contract on.
     if broker.find::<Value>(broker.url(&["pacticipants", provider]))?.is_none() {
@@ -41,7 +43,11 @@ pub fn selected(
     let answer: Value = broker.send(Method::POST, url, &question)?;
     let items =
         answer["_embedded"]["pacts"].as_array().ok_or_else(|| unreadable("no list of pacts"))?;
-    let mut loader = Loader::default();
+    let notices = items.iter().filter_map(|it| it["verificationProperties"]["notices"].as_array());
+    let warnings =
+        notices.flatten().filter_map(|it| it["text"].as_str()?.strip_prefix("Warning: "));
+    warnings.unique().for_each(|warning| printer.warning(warning));
+    let mut loader = loader(broker)?;
     let fetch = |item: &Value| {
         let url = link(item, "self").ok_or_else(|| unreadable("a contract without a link"))?;
         let mut found = one(broker, provider, &url, &mut loader)?;
@@ -52,8 +58,15 @@ pub fn selected(
 }
 
 pub fn at_urls(broker: &Broker, provider: &str, urls: &[Url]) -> Result<Vec<Found>> {
-    let mut loader = Loader::default();
+    let mut loader = loader(broker)?;
     urls.iter().map(|url| one(broker, provider, url, &mut loader)).collect()
+}
+
+/// Another kind of broker has no registry, and no fixture sets either.
+fn loader(broker: &Broker) -> Result<Loader> {
+    Ok(Loader::new(
+        broker.find(broker.url(&["api", "registry", "identities"]))?.unwrap_or_default(),
+    ))
 }
 
 fn selectors(options: &Options, branch: Option<&str>) -> Vec<Value> {

@@ -2,22 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use contract_model::{Fault, json::syntax_fault, text::did_you_mean};
+use contract_model::{Fault, json::syntax_fault, registry::Library, text::did_you_mean};
 use contract_verifier::Loader;
 use itertools::Itertools;
 
 use super::Found;
 use crate::{
-    failure::Result,
-    printer::Printer,
+    Context,
+    failure::{Failure, Result},
     sources::{contracts, registry},
 };
 
 pub fn load(
     paths: &[PathBuf],
     provider: &str,
-    folder: &Path,
-    printer: &Printer,
+    folder: Option<&Path>,
+    context: &Context,
 ) -> Result<Vec<Found>> {
     let contracts::Contracts { pacts, fixtures } = contracts::load(paths)?;
     let providers = (pacts.iter().map(|pact| pact.provider.as_str()))
@@ -25,7 +25,9 @@ pub fn load(
     let others = providers.filter(|name| *name != provider).unique().collect_vec();
     if !others.is_empty() {
         let hint = did_you_mean(provider, others.iter().copied());
-        printer.progress(format!("Leaving out the contracts with {}{hint}", others.join(", ")));
+        context
+            .printer
+            .progress(format!("Leaving out the contracts with {}{hint}", others.join(", ")));
     }
     let (mut loader, mut found, mut faults) = (Loader::default(), Vec::new(), Vec::<Fault>::new());
     let mut add = |contract, file: &str| {
@@ -37,13 +39,14 @@ pub fn load(
             Err(error) => faults.push(syntax_fault(&error).in_file(&pact.file)),
         }
     }
-    let fixtures = fixtures.iter().filter(|file| file.set.provider == provider).collect_vec();
-    let schemas = if fixtures.is_empty() { Default::default() } else { registry::schemas(folder)? };
-    for file in fixtures {
-        match file.pin(&schemas) {
-            Ok(pinned) => add(loader.fixtures(&pinned, file.file.clone()), &file.file),
-            Err(more) => faults.extend(more),
-        }
+    let fixtures =
+        fixtures.iter().filter(|file| file.set.provider == provider).cloned().collect_vec();
+    match registry::pin(context, &fixtures, folder, Library::default()) {
+        Ok(pinned) => fixtures.iter().zip(&pinned).for_each(|(file, pinned)| {
+            add(loader.fixtures(pinned, file.file.clone()), &file.file);
+        }),
+        Err(Failure::Input(more)) => faults.extend(more),
+        Err(failure) => return Err(failure),
     }
     if faults.is_empty() { Ok(found) } else { Err(faults.into()) }
 }

@@ -8,8 +8,6 @@ mod output;
 mod results;
 mod settings;
 
-use std::path::Path;
-
 use contract_verifier::{Contract, Plan};
 use itertools::Itertools;
 use url::Url;
@@ -46,13 +44,13 @@ impl Command {
             publishing.publish.then(|| Subject::new(provider, branch(), publishing)).transpose()?;
 
         let found = if !arguments.paths.is_empty() {
-            let registry = config.options.registry.as_deref().unwrap_or(Path::new("."));
-            local::load(&arguments.paths, provider, registry, printer)?
+            let registry = config.options.registry.as_deref();
+            local::load(&arguments.paths, provider, registry, context)?
         } else if !arguments.pact_url.is_empty() {
             fetch::at_urls(&context.broker.connect()?, provider, &arguments.pact_url)?
         } else {
             let (broker, tags) = (context.broker.connect()?, &publishing.provider_tags);
-            fetch::selected(&broker, provider, branch().as_deref(), tags, &config.options)?
+            fetch::selected(&broker, provider, branch().as_deref(), tags, &config.options, printer)?
         };
         let (contracts, sources, urls): (Vec<_>, Vec<_>, Vec<_>) =
             found.into_iter().map(|it| (it.contract, it.arguments, it.results_url)).multiunzip();

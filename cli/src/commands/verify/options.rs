@@ -76,7 +76,7 @@ pub struct Options {
     #[arg(long, help_heading = "Provider")]
     pub disable_ssl_verification: bool,
 
-    /// The folder whose `schemas/` local fixture sets name [default: .]
+    /// The folder whose schemas and profiles local fixture sets name [default: the nearest]
     #[arg(long, value_name = "FOLDER", help_heading = "Contracts")]
     pub registry: Option<PathBuf>,
     /// Which consumer versions to verify [default: the main branch, those deployed or released, and

@@ -9,7 +9,10 @@ use serde_json::Value;
 
 use crate::{
     Digest,
-    registry::{Kind, Lifecycle, Missing, Observation, Transition},
+    registry::{
+        CANDIDATE_HEADER, Kind, Lifecycle, Missing, Observation, PLATFORM_HEADER, PinnedProfile,
+        Transition, VERSION_HEADER,
+    },
 };
 
 /// The life of one schema or profile.
@@ -80,4 +83,29 @@ pub struct CandidateHeader {
     /// It is for the fixtures whose copy of the profile has this digest.
     pub pinned: Digest,
     pub value: String,
+}
+
+impl Default for Identities {
+    fn default() -> Self {
+        Self {
+            platform_header: PLATFORM_HEADER.to_owned(),
+            version_header: VERSION_HEADER.to_owned(),
+            candidates: BTreeMap::new(),
+        }
+    }
+}
+
+impl Identities {
+    /// Those of a profile's oldest client. Without a token, the candidate header is the profile's
+    /// name, which picks an older web profile and keeps the request out of the counts.
+    pub fn headers(&self, name: &str, profile: &PinnedProfile) -> Vec<(&str, String)> {
+        let candidate = self.candidates.get(name).filter(|it| it.pinned == profile.digest());
+        let mut headers = vec![
+            (self.platform_header.as_str(), profile.platform.clone()),
+            (CANDIDATE_HEADER, candidate.map_or(name, |it| &it.value).to_owned()),
+        ];
+        headers
+            .extend(profile.min_version.iter().map(|it| (&*self.version_header, it.to_string())));
+        headers
+    }
 }

@@ -34,7 +34,7 @@ pub enum Kind {
     Profile,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Schema {
     /// The JSON Schema alone. Only a change here is a new revision.
     pub content: Value,

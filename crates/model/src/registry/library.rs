@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ClientVersion, Profile, Registry};
 use crate::{
-    Digest, Fault,
-    fixture::{FixtureSet, PinnedFixtures},
+    Digest,
     schema::{SchemaName, Schemas},
 };
 
@@ -58,21 +57,6 @@ impl Library {
         self.schemas.extend(other.schemas);
         self.profiles.extend(other.profiles);
         self
-    }
-
-    pub fn pin(&self, set: FixtureSet) -> Result<PinnedFixtures, Vec<Fault>> {
-        set.pin(&self.schemas)
-    }
-}
-
-impl PinnedFixtures {
-    pub fn pins(&self) -> Vec<Pin> {
-        let pin = |(name, content): (&SchemaName, _)| Pin {
-            name: name.to_string(),
-            digest: Digest::of_json(content),
-            role: Role::Expected,
-        };
-        self.schemas.iter().map(pin).collect()
     }
 }
 

@@ -38,6 +38,13 @@ impl<V: Validate> Catalog<V> {
         Self { contents: registry.contents(), entries: entries.collect() }
     }
 
+    /// For schemas of which only the content is known.
+    pub fn of_contents(contents: &Schemas) -> Self {
+        let schema = |content: &Value| Schema { content: content.clone(), ..Schema::default() };
+        let schemas = contents.iter().map(|(name, content)| (name.clone(), schema(content)));
+        Self::new(&Registry { schemas: schemas.collect(), ..Registry::default() })
+    }
+
     /// The schema that an event's `contract` names.
     pub(super) fn find(&self, contract: &str) -> Option<(&SchemaName, &Schema)> {
         let (name, entry) = self.entries.get_key_value(&contract.parse().ok()?)?;
