@@ -14,6 +14,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .service(resource("/matrix").get(matrix::ask))
         .service(resource("/pacts/latest").get(pact_lists::latest_of_all))
+        .configure(super::webhooks::routes)
         .service(provider("/pacts/provider/{provider}"))
         .service(resource("/contracts/publish").post(publishing::publish))
         .service(resource("/can-i-deploy").get(matrix::can_i_deploy))
@@ -56,7 +57,6 @@ pub fn routes(config: &mut ServiceConfig) {
                 .get(results::latest_of_version),
         )
         .service(provider("/pact/provider/{provider}"))
-        .configure(super::webhooks::routes)
         .configure(super::provider_contracts::routes);
 }
 

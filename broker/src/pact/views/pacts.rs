@@ -76,6 +76,10 @@ fn contract_links(links: &Links, found: &Found, metadata: Option<&Metadata>) -> 
         ("pb:latest-untagged-pact-version", all.clone().then("/latest-untagged")),
         ("pb:latest-tagged-pact-version", all.clone().then("/latest/{tag}")),
         ("pb:all-pact-versions", all.then("/versions")),
+        ("pb:triggered-webhooks", pact.clone().then("/triggered-webhooks")),
+        ("pb:pact-webhooks", links.webhooks_of_pair(consumer, &pair.provider)),
+        // The Pact Broker puts the provider's name here.
+        ("pb:consumer-webhooks", links.webhooks().with("/consumer/", &pair.provider)),
         ("pb:previous-distinct", pact.clone().then("/previous-distinct")),
         ("pb:diff-previous-distinct", pact.then("/diff/previous-distinct")),
         ("pb:diff", content.clone().then("/diff/pact-version/{pactVersion}")),

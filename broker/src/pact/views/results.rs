@@ -17,6 +17,7 @@ pub fn result(links: &Links, Described { pair, digest, result, details }: &Descr
         "_links": {
             "self": links.result(pair, *digest, result.id).named(format!("Result {}", result.id)),
             "pb:pact-version": links.content(pair, *digest).named(digest.to_string()),
+            "pb:triggered-webhooks": links.result(pair, *digest, result.id).then("/triggered-webhooks"),
         },
     });
     let details: Option<Map<_, _>> =
