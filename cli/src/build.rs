@@ -1,6 +1,6 @@
 //! What CI and git know about the build that runs this command.
 
-use std::{env, process::Command};
+use std::{env, fs, process::Command};
 
 const COMMIT_VARIABLES: &[&str] = &[
     "GITHUB_SHA",
@@ -36,7 +36,15 @@ const URL_VARIABLES: &[&str] =
 
 /// The commit that is being built.
 pub fn version() -> Option<String> {
-    first_set(COMMIT_VARIABLES).or_else(|| git(&["rev-parse", "HEAD"]))
+    let of_ci = pull_request_head().or_else(|| first_set(COMMIT_VARIABLES));
+    of_ci.or_else(|| git(&["rev-parse", "HEAD"]))
+}
+
+/// For a pull request `GITHUB_SHA` is a trial merge, and a status there is never seen.
+fn pull_request_head() -> Option<String> {
+    let event = fs::read(first_set(&["GITHUB_EVENT_PATH"])?).ok()?;
+    let event: serde_json::Value = serde_json::from_slice(&event).ok()?;
+    event["pull_request"]["head"]["sha"].as_str().map(str::to_owned)
 }
 
 pub fn branch() -> Option<String> {

@@ -1,12 +1,15 @@
 //! One module for each command, or for each family of commands.
 
 mod deliveries;
+mod explore;
 mod gate;
+mod lock;
 mod management;
 mod provider;
 mod publish;
 mod registry;
 mod schema;
+mod upkeep;
 mod verify;
 
 use crate::{Context, failure::Result};
@@ -26,6 +29,12 @@ pub enum Command {
     #[command(flatten)]
     Registry(registry::Command),
     #[command(flatten)]
+    Upkeep(upkeep::Command),
+    #[command(flatten)]
+    Explore(explore::Command),
+    #[command(flatten)]
+    Lock(lock::Command),
+    #[command(flatten)]
     Management(management::Command),
     #[command(flatten)]
     Deliveries(deliveries::Command),
@@ -36,6 +45,9 @@ impl Command {
         match self {
             Self::Publish(arguments) => arguments.run(context),
             Self::Provider(command) => command.run(context),
+            Self::Lock(command) => command.run(context),
+            Self::Explore(command) => command.run(context),
+            Self::Upkeep(command) => command.run(context),
             Self::Gate(command) => command.run(context),
             Self::Management(command) => command.run(context),
             Self::Deliveries(command) => command.run(context),

@@ -1,0 +1,1 @@
+//! `explore`, `mock`, `record` and chaos.

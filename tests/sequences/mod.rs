@@ -1,0 +1,1 @@
+//! Event sequences, offline runs and the drift lock.

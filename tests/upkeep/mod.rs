@@ -1,0 +1,1 @@
+//! Clean-up, renaming and merging.
