@@ -15,10 +15,13 @@ use tokio::{runtime, time::sleep};
 use self::runner::{every, when_rung};
 use crate::{
     Database,
-    app::deliveries::{
-        statuses::StatusClaim,
-        verdicts::{Review, doubts},
-        webhooks::deliveries::{self, DeliveryClaim},
+    app::{
+        deliveries::{
+            statuses::StatusClaim,
+            verdicts::{Review, doubts},
+            webhooks::deliveries::{self, DeliveryClaim},
+        },
+        openapi::backlog,
     },
     error::Result,
     http::Links,
@@ -47,6 +50,7 @@ impl Jobs {
                 sending::run::<DeliveryClaim>("webhooks", &store, &courier, &links),
                 sending::run::<StatusClaim>("commit statuses", &store, &courier, &links),
                 when_rung("verdicts", &store, &doubts::BELL, || review(&store)),
+                when_rung("comparisons", &store, &backlog::BELL, || backlog::work(&store)),
                 every("ageing evidence", &store, HOUR, doubts::as_time_passes),
                 every("old deliveries", &store, HOUR, deliveries::forget_old),
             )

@@ -6,7 +6,9 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use contract_model::api::openapi::{
+    ConsumerVersion, FieldUsage, OperationUsage, ResponseField, Usage,
+};
 
 use self::field::{Field, fields_of_example, fields_of_schema};
 use crate::{
@@ -19,47 +21,6 @@ use crate::{
     path,
     shape::Catalog,
 };
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Usage {
-    /// By path and method. With a document, also those that nobody uses.
-    pub operations: Vec<OperationUsage>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct OperationUsage {
-    pub method: String,
-    /// The document's template, or else the path in the contract.
-    pub path: String,
-    pub consumers: BTreeSet<ConsumerVersion>,
-    pub fields: Vec<FieldUsage>,
-    /// The declared fields that no contract names. Absent where that cannot be told:
-    /// no document has the operation, or a contract reads it with formulas or not as JSON.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unused_fields: Option<Vec<ResponseField>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FieldUsage {
-    #[serde(flatten)]
-    pub field: ResponseField,
-    pub consumers: BTreeSet<ConsumerVersion>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ResponseField {
-    /// `200`, or a document's `2XX` or `DEFAULT`.
-    pub status: String,
-    /// As in `$.items[*].name`.
-    pub field: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ConsumerVersion {
-    pub consumer: String,
-    pub version: String,
-}
 
 #[derive(Default)]
 struct Tally {

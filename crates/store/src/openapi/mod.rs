@@ -1,1 +1,7 @@
-//! The tables of the openapi.
+//! Providers' OpenAPI documents, and their comparisons with consumers' contracts.
+
+mod comparisons;
+mod documents;
+mod schema;
+
+pub use documents::ProviderContract;

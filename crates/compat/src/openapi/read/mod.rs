@@ -4,7 +4,7 @@ mod parameters;
 mod security;
 mod text;
 
-use contract_model::{Fault, schema::Schemas};
+use contract_model::{Digest, Fault, schema::Schemas};
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -28,7 +28,17 @@ const MAX_HOPS: usize = 32;
 impl Document {
     /// Reads Swagger 2, OpenAPI 3.0 or OpenAPI 3.1, as JSON or YAML.
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        let (root, registry) = (text::parse(text)?, Schemas::new());
+        Self::read(&text::parse(text)?)
+    }
+
+    /// Checks a document, and gives a digest that its layout and the order of its keys do not affect.
+    pub fn digest(text: &str) -> Result<Digest, Fault> {
+        let root = text::parse(text)?;
+        Self::read(&root).map(|_| Digest::of_json(&root))
+    }
+
+    fn read(root: &Value) -> Result<Self, Fault> {
+        let registry = Schemas::new();
         let is_version = |key: &str, version: &str| {
             root[key].to_string().trim_start_matches('"').starts_with(version)
         };
@@ -45,8 +55,8 @@ impl Document {
                 ));
             }
         };
-        let bundler = Bundler::for_openapi(&root, dialect, &registry);
-        let mut reader = Reader { root: &root, is_swagger, bundler };
+        let bundler = Bundler::for_openapi(root, dialect, &registry);
+        let mut reader = Reader { root, is_swagger, bundler };
         let mut operations = Vec::new();
         for (template, item) in members(&root["paths"]).filter(|(key, _)| !key.starts_with("x-")) {
             let item = reader.follow(item)?;

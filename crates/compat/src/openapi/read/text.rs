@@ -16,21 +16,25 @@ pub fn parse(text: &str) -> Result<Value, Fault> {
     if text.len() > MAX_BYTES {
         return Err(Fault::new("", format!("this is larger than {} MiB", MAX_BYTES >> 20)));
     }
+    if text.contains('\0') {
+        return Err(Fault::new("", "this is not text: it holds a NUL character"));
+    }
     let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('{') {
         return serde_json::from_str(text).map_err(|error| syntax_fault(&error));
     }
+    let budget = serde_saphyr::budget! {
+        enforce_alias_anchor_ratio: false,
+        max_depth: MAX_DEPTH,
+        max_nodes: MAX_YAML_NODES,
+        max_events: 2 * MAX_YAML_NODES,
+    };
     let options = serde_saphyr::options! {
-            strict_booleans: true,
-            leading_zero_numbers_as_strings: true,
-            with_snippet: false,
-            budget: serde_saphyr::budget! {
-                enforce_alias_anchor_ratio: false,
-                max_depth: MAX_DEPTH,
-    max_nodes: MAX_YAML_NODES,
-                max_events: 2 * MAX_YAML_NODES,
-            },
-        };
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        with_snippet: false,
+        budget: budget,
+    };
     serde_saphyr::from_str_with_options(&with_long_integers_as_floats(text), options).map_err(
         |error| {
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
