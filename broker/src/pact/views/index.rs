@@ -10,6 +10,7 @@ const RELATIONS: &[(&str, &str)] = &[
         "pb:publish-pact",
         "/pacts/provider/{provider}/consumer/{consumer}/version/{consumerApplicationVersion}",
     ),
+    ("pf:publish-provider-contract", "/provider-contracts/provider/{provider}/publish"),
     ("pb:latest-pact-versions", "/pacts/latest"),
     ("pb:tagged-pact-versions", "/pacts/provider/{provider}/consumer/{consumer}/tag/{tag}"),
     ("pb:branch-pact-versions", "/pacts/provider/{provider}/consumer/{consumer}/branch/{branch}"),
