@@ -24,6 +24,8 @@ pub fn parse(text: &str) -> Result<Parsed> {
     if !parser.rest().is_empty() {
         return Err(parser.unexpected("an operator or the end of the formula"));
     }
+    // Loading many formulas is mostly the cost of fresh memory.
+    parser.needs.shrink_to_fit();
     Ok(Parsed { expression, needs: parser.needs })
 }
 
@@ -47,7 +49,8 @@ impl Parser<'_> {
         if !self.rest().starts_with(operator) {
             return Ok(first);
         }
-        let mut terms = vec![first];
+        let mut terms = Vec::with_capacity(2);
+        terms.push(first);
         while self.eat(operator) {
             terms.push(term(self)?);
         }

@@ -43,6 +43,7 @@ impl Parser<'_> {
             } else if keys.is_empty() {
                 return Ok(root);
             } else {
+                keys.shrink_to_fit();
                 return Ok(self.finish(start, Kind::Path(Box::new(root), keys)));
             }
         }
@@ -233,6 +234,7 @@ impl Parser<'_> {
                 self.at += usize::from(rest.starts_with('$'));
                 self.take_while(|c| !c.is_whitespace() && !"{$)".contains(c));
                 if self.at == start {
+                    pieces.shrink_to_fit();
                     return Ok(pieces);
                 }
                 pieces.push(Piece::Text(self.text[start..self.at].to_owned()));
