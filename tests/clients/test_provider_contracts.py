@@ -43,4 +43,5 @@ def test_publish_provider_contract(cli: Cli, broker: Broker, web: str, api: str)
     assert (stored["document"], stored["tests"]["output"]) == (DOCUMENT, "3 tests ran")
     assert broker.has("pacticipants", api, "branches", "feat/x", "versions", "0")
     assert broker.has("pacticipants", api, "versions", "0", "tags", "beta")
-    assert "already published" in publish("b.yaml -a 0", succeeds=False)
+    refusal = "409 Conflict" if cli.name == "rust" else "already published"
+    assert refusal in publish("b.yaml -a 0", succeeds=False)

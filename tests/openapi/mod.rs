@@ -1,6 +1,7 @@
 mod commands;
 mod evidence;
 mod usage;
+mod verify;
 
 use serde_json::{Value, json};
 
@@ -20,4 +21,12 @@ impl TestBroker {
         let body = json!({"document": document.to_string(), "tests": tests, "branch": "main"});
         self.put(&format!("/api/providers/carts/versions/{number}/openapi"), body)
     }
+}
+
+#[test]
+fn the_manuals_examples_print_what_it_shows() {
+    let broker = TestBroker::start();
+    let project = broker.project();
+    project.follow("docs/openapi.md");
+    project.follow("docs/usage.md");
 }

@@ -3,6 +3,7 @@
 mod config;
 mod fetch;
 mod local;
+mod openapi;
 mod options;
 mod output;
 mod results;
@@ -37,6 +38,9 @@ impl Command {
         let Self::Verify(arguments) = self;
         let (printer, publishing) = (&context.printer, &arguments.publishing);
         let config = Config::load(&arguments)?;
+        if let Some(file) = &arguments.openapi {
+            return openapi::run(file, &arguments, &config.options, context);
+        }
         let provider = settings::required(&config.options.provider, "provider")?;
         let settings = settings::settings(&config, arguments.allow_remote)?;
         let branch = || publishing.provider_branch.clone().or_else(build::branch);

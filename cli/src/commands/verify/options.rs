@@ -11,6 +11,9 @@ pub struct Arguments {
     /// Pact files, fixture sets, or folders of them; with none, the broker is asked
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// Check against this OpenAPI document, without running the provider
+    #[arg(long, value_name = "FILE", conflicts_with = "provider_url")]
+    pub openapi: Option<PathBuf>,
     /// The settings file [default: contract.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
