@@ -2,7 +2,7 @@
 
 pub mod access;
 mod deliveries;
-mod description;
+pub mod description;
 mod endpoint;
 mod gate;
 mod openapi;

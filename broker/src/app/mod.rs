@@ -9,6 +9,7 @@ pub mod events;
 pub mod gate;
 pub mod integrations;
 pub mod openapi;
+pub mod overview;
 pub mod pick;
 pub mod placements;
 pub mod publishing;
@@ -51,7 +52,7 @@ impl<T> Page<T> {
 }
 
 /// Whether a name holds what was searched for, in any case.
-fn is_found_by(name: &str, search: &str) -> bool {
+pub fn is_found_by(name: &str, search: &str) -> bool {
     name.to_lowercase().contains(&search.to_lowercase())
 }
 

@@ -112,7 +112,7 @@ fn render(error: &Error, request: &HttpRequest) -> HttpResponse {
 }
 
 /// What went wrong inside stays in the log. The client gets a reference to it.
-fn logged(error: &Error, request: &HttpRequest) -> String {
+pub fn logged(error: &Error, request: &HttpRequest) -> String {
     let id = request_id(request);
     let reference = id.to_str().unwrap_or_default();
     tracing::error!(request_id = reference, method = %request.method(), path = request.path(), %error);

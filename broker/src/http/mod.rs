@@ -12,7 +12,7 @@ mod query;
 
 pub use body::{Body, off_thread_if_large};
 pub use context::{Context, Reply, Shared, accepts, saved_status, shared};
-pub use failure::{no_such_route, render_errors};
+pub use failure::{logged, no_such_route, render_errors};
 pub use fields::Fields;
 pub use links::{Link, Links};
 pub use observe::{Observer, metrics, observe};

@@ -1,7 +1,7 @@
 //! The Pact Broker's protocol: a table of routes, handlers that each call one use case, and views
 //! that give the answers the shapes that Pact clients read.
 
-mod handlers;
+pub mod handlers;
 mod metadata;
 mod provider_contracts;
 mod routes;

@@ -10,7 +10,7 @@ mod review;
 mod revisions;
 pub mod snapshot;
 pub mod traffic;
-mod usage;
+pub mod usage;
 
 use chrono::NaiveDate;
 use contract_model::{ContractKind, api::publish::Change};

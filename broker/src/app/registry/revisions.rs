@@ -119,7 +119,7 @@ pub enum Side {
 }
 
 /// Two schemas, each with what its references lead to.
-pub struct Comparison([(Value, Schemas); 2]);
+pub struct Comparison(pub [(Value, Schemas); 2]);
 
 impl Comparison {
     pub fn gather(db: &mut Db, old: Side, new: Side) -> Result<Self> {

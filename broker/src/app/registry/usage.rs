@@ -21,11 +21,11 @@ pub fn retirement(db: &mut Db, name: &str) -> Result<Retirement> {
     registry.retirement(name, &usage, today(db)).ok_or_else(unknown)
 }
 
-pub(super) fn recent_traffic(db: &mut Db) -> Result<Vec<(NaiveDate, Tally)>> {
+pub fn recent_traffic(db: &mut Db) -> Result<Vec<(NaiveDate, Tally)>> {
     Ok(db.traffic_since(today(db) - Days::new(RECENT_DAYS))?)
 }
 
-pub(super) fn usage(
+pub fn usage(
     db: &mut Db,
     registry: &Registry,
     traffic: &[(NaiveDate, Tally)],
@@ -51,7 +51,7 @@ pub(super) fn usage(
 }
 
 /// The contents that pinned a name, each with the deployed or released versions that have it.
-pub(super) fn live_consumers(db: &mut Db, name: &str) -> Result<Vec<(Id, Vec<Dependant>)>> {
+pub fn live_consumers(db: &mut Db, name: &str) -> Result<Vec<(Id, Vec<Dependant>)>> {
     let by_content =
         db.live_pinning(name)?.into_iter().map(|(version, content)| (content, version));
     let mut all = Vec::new();

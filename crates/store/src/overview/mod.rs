@@ -1,1 +1,7 @@
-//! What the dashboard reads across many applications.
+//! What only the dashboard asks.
+
+mod edition;
+mod history;
+
+pub use edition::Edition;
+pub use history::Past;

@@ -18,9 +18,9 @@ pub struct Content {
     pub kind: ContractKind,
 }
 
-pub(super) type Columns =
+pub(crate) type Columns =
     (contents::id, contents::integration_id, contents::digest, contents::kind);
-pub(super) const COLUMNS: Columns =
+pub(crate) const COLUMNS: Columns =
     (contents::id, contents::integration_id, contents::digest, contents::kind);
 
 impl Db {

@@ -1,12 +1,12 @@
 //! The queries, and the rows that they give: one file for each concept.
 
 mod applications;
-mod contents;
+pub(crate) mod contents;
 mod environments;
 mod integrations;
 mod labels;
 mod passes;
-mod placements;
+pub(crate) mod placements;
 mod publications;
 mod refs;
 mod results;

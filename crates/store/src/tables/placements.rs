@@ -24,7 +24,7 @@ pub struct Placement {
 }
 
 #[dsl::auto_type(no_type_alias)]
-fn all() -> _ {
+pub(crate) fn all() -> _ {
     placements::table.inner_join(versions::table.inner_join(applications::table)).select((
         placements::id,
         placements::uuid,
