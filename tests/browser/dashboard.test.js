@@ -79,7 +79,11 @@ test("a blocked main branch leads to the value that broke it", async () => {
 test("the gate can be asked with the keyboard alone", async () => {
   await page.goto(`${base}/ui/can-i-deploy`);
   for (const key of ["Tab", "Enter", "Tab"]) await page.keyboard.press(key);
-  await page.keyboard.type("storefront\t4.2.0\tproduction\t\n");
+  for (const text of ["storefront", "4.2.0", "production"]) {
+    await page.keyboard.type(text);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
   await sees(".verdict", "Yes: storefront 4.2.0 can go to production");
   await sees(".command", "record-deployment --pacticipant storefront --version 4.2.0");
   await follow("Decision");
@@ -151,8 +155,8 @@ test("no link is broken, or leaves the prefix", async () => {
     assert.equal(answer.status, 200, url);
     if (!answer.headers.get("content-type")?.includes("html")) continue;
     assert.doesNotMatch(text, /<script>|\sstyle=/, url);
-    for (const [, link] of text.matchAll(/\s(?:href|src)="([^"#]+)/g)) {
-      urls.add(new URL(link.replaceAll("&#38;", "&"), url).href);
+    for (const [, link] of text.matchAll(/\s(?:href|src)="([^"]+)/g)) {
+      urls.add(new URL(link.replaceAll("&#38;", "&"), url).href.split("#")[0]);
     }
     // The fullest page of a sort has the most to go wrong.
     const [{ pathname }, size] = [new URL(url), new Set(text.match(/class="[^"]*"/g)).size];

@@ -30,6 +30,10 @@ impl Mark {
         Self { tone: "open", word }
     }
 
+    pub const fn soon(word: &'static str) -> Self {
+        Self { tone: "soon", word }
+    }
+
     pub const fn waiting(word: &'static str) -> Self {
         Self { tone: "waiting", word }
     }
@@ -112,7 +116,7 @@ impl Marked for Status {
         match self {
             Self::Pending => Mark::waiting("Pending"),
             Self::Active => Mark::good("Active"),
-            Self::Deprecated => Mark::open("Deprecated"),
+            Self::Deprecated => Mark::soon("Deprecated"),
             Self::Retired => Mark::quiet("Retired"),
         }
     }
@@ -132,7 +136,7 @@ impl Marked for DeliveryState {
     fn mark(&self) -> Mark {
         match self {
             Self::Queued => Mark::waiting("Queued"),
-            Self::Retrying => Mark::open("Retrying"),
+            Self::Retrying => Mark::soon("Retrying"),
             Self::Delivered => Mark::good("Delivered"),
             Self::Failed => Mark::bad("Failed"),
         }

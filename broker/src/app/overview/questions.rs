@@ -25,7 +25,7 @@ pub struct Prospect {
     pub version: String,
     pub environment: Option<String>,
     pub verdict: Verdict,
-    /// The first thing that stands against it.
+    /// The first thing that makes the verdict what it is.
     pub reason: String,
 }
 
@@ -48,10 +48,14 @@ pub(super) fn prospect(
         version: Some(version.clone()),
         ..Subject::default()
     };
-    let answer = gate::judge(db, &ask(subject, environment.clone(), None).try_into()?)?;
-    let objection = answer.notices.into_iter().find(|notice| notice.level == Level::Error);
-    let reason = objection.map(|notice| notice.text).unwrap_or_default();
-    Ok(Prospect { application, version, environment, verdict: answer.verdict, reason })
+    let question = ask(subject, environment.clone(), None).try_into()?;
+    let Judgement { verdict, notices, pairs, .. } =
+        gate::explain(db, &Links::new(String::new()), &question)?;
+    let objection = notices.into_iter().find(|it| it.level == Level::Error).map(|it| it.text);
+    let worst =
+        pairs.into_iter().find(|it| it.pair.evidence.verdict == verdict).map(|it| it.reason);
+    let reason = objection.or(worst).unwrap_or_default();
+    Ok(Prospect { application, version, environment, verdict, reason })
 }
 
 /// What there is to choose from, and the answer once something is chosen.

@@ -4,12 +4,16 @@ use contract_model::{
     gate::{Action, Decision, Pair, Verdict},
     text::shell_word,
 };
+use itertools::Itertools;
 
 use super::ROWS;
 use crate::{
     app::{
         gate::decisions,
-        overview::questions::{self, Inquiry},
+        overview::{
+            questions::{self, Inquiry},
+            standings::severity,
+        },
     },
     http::Reply,
     ui::{Ui, paging::Pager, visit::render},
@@ -69,7 +73,9 @@ pub async fn ask(ui: Ui) -> Reply {
     let inquiry = ui.read(move |db| questions::inquire(db, &links, ask)).await?;
     let judgement = inquiry.judgement.as_ref();
     let resolved = judgement.and_then(|it| it.versions.first()?.version.as_deref());
-    let (pairs, pager) = ui.paging(PAIRS).cut(judgement.into_iter().flat_map(|it| &it.pairs));
+    let pairs = judgement.into_iter().flat_map(|it| &it.pairs);
+    let (pairs, pager) =
+        ui.paging(PAIRS).cut(pairs.sorted_by_key(|it| severity(it.pair.evidence.verdict)));
     let (passing, blocking): (Vec<&Explained>, _) =
         pairs.into_iter().partition(|it| it.pair.evidence.verdict == Verdict::Yes);
     render(&CanIDeploy {
@@ -121,7 +127,7 @@ pub async fn decision(ui: Ui) -> Reply {
     let id = ui.required("id")?;
     let decision = ui.read(move |db| decisions::find(db, &id)).await?;
     let mut pairs = Vec::from_iter(&decision.record.pairs);
-    pairs.sort_by_key(|pair| pair.evidence.verdict == Verdict::Yes);
+    pairs.sort_by_key(|pair| severity(pair.evidence.verdict));
     let (pairs, pager) = ui.paging(PAIRS).cut(pairs);
     let policy = format!("{:#}", serde_json::json!(decision.record.policy));
     render(&OneDecision { ui: &ui, decision: &decision, policy, pairs, pager })

@@ -9,7 +9,7 @@ use crate::app::overview::standings::Standing;
 pub const NODE_WIDTH: usize = 176;
 pub const NODE_HEIGHT: usize = 34;
 const COLUMN: usize = NODE_WIDTH + 200;
-const ROW: usize = NODE_HEIGHT + 12;
+const ROW: usize = NODE_HEIGHT + 16;
 const MARGIN: usize = 4;
 const LONGEST_LABEL: usize = 22;
 
@@ -99,16 +99,38 @@ impl<'a> Graph<'a> {
             let ((consumer, provider), (left, right)) = (names(standing), ends(standing));
             let ((from, top), (to, bottom)) =
                 (corners[&(left, consumer)], corners[&(right, provider)]);
-            let (from, bend) = (from + NODE_WIDTH, (COLUMN - NODE_WIDTH) / 2);
-            let path = format!(
-                "M{from} {top}C{} {top} {} {bottom} {to} {bottom}",
-                from + bend,
-                to.saturating_sub(bend)
-            );
+            let (mut x, mut y) = (from + NODE_WIDTH, top);
+            let mut path = format!("M{x} {y}");
+            for column in left + 1..right {
+                let straight = (top * (right - column) + bottom * (column - left)) / (right - left);
+                let gap = (
+                    MARGIN + column * COLUMN,
+                    clear_of(&nodes, MARGIN + column * COLUMN, straight),
+                );
+                path += &format!("{}h{NODE_WIDTH}", curve((x, y), gap));
+                (x, y) = (gap.0 + NODE_WIDTH, gap.1);
+            }
+            path += &curve((x, y), (to, bottom));
             Edge { standing, path }
         });
         let width = (columns.len() - 1) * COLUMN + NODE_WIDTH + 2 * MARGIN;
         Self { width, height, edges: edges.collect(), nodes }
+    }
+}
+
+fn curve((left, top): (usize, usize), (right, bottom): (usize, usize)) -> String {
+    let bend = (COLUMN - NODE_WIDTH) / 2;
+    format!("C{} {top} {} {bottom} {right} {bottom}", left + bend, right.saturating_sub(bend))
+}
+
+/// A line that ran behind a node would seem to end there, so it passes above or below.
+fn clear_of(nodes: &[Node], x: usize, y: usize) -> usize {
+    let reach = |node: &Node| (node.y + NODE_HEIGHT / 2, ROW / 2);
+    let mut in_column = nodes.iter().filter(|node| node.x == x).map(reach);
+    match in_column.find(|(middle, half)| middle.abs_diff(y) < *half) {
+        Some((middle, half)) if y < middle => middle - half,
+        Some((middle, half)) => middle + half,
+        None => y,
     }
 }
 
