@@ -90,7 +90,9 @@ impl Arguments {
     }
 
     fn read(mut self, context: &Context) -> Result<Publication> {
-        let mut publication = read_files(context, &self.paths()?, self.registry.as_deref())?;
+        let paths = self.paths()?;
+        super::lock::check(paths.iter().chain(&self.registry))?;
+        let mut publication = read_files(context, &paths, self.registry.as_deref())?;
         if publication.pacts.len() + publication.fixtures.len() > 0 {
             let commit = self.commit.or_else(build::version);
             let version = self.consumer_app_version.or_else(|| commit.clone());

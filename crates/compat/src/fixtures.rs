@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use contract_model::{Fault, fixture::PinnedFixtures};
+use contract_model::{
+    Fault,
+    fixture::{PinnedFixtures, Response},
+};
 
 use crate::Validator;
 
@@ -10,25 +13,25 @@ use crate::Validator;
 pub fn check_fixtures(fixtures: &PinnedFixtures) -> Vec<Fault> {
     let mut compiled = HashMap::new();
     let mut faults = Vec::new();
-    for (place, response) in fixtures.set.responses() {
-        let Some(schema) = &response.schema else { continue };
-        let within = |key: &str, path: &str| format!("{place}.{key}{}", &path[1..]);
+    for (place, schema) in fixtures.set.schemas() {
         let validator = (compiled.entry(schema.as_json()))
             .or_insert_with_key(|schema| Validator::new(schema, &fixtures.schemas));
         match validator {
-            Ok(validator) => {
-                let examples = response.example.iter();
-                faults.extend(examples.flat_map(|example| validator.violations(example)).map(
-                    |it| {
-                        let cause = format!("does not satisfy its schema: {}", it.message);
-                        Fault::new(within("example", &it.path), cause)
-                    },
-                ));
-            }
+            Ok(_) => {}
             Err(fault) if fault.file.is_none() && fault.place.starts_with('$') => {
-                faults.push(Fault::new(within("schema", &fault.place), &fault.cause));
+                faults.push(Fault::new(format!("{place}{}", &fault.place[1..]), &fault.cause));
             }
-            Err(fault) => faults.push(Fault::new(format!("{place}.schema"), fault)),
+            Err(fault) => faults.push(Fault::new(place, fault)),
+        }
+    }
+    for (place, Response { schema, example, .. }) in fixtures.set.responses() {
+        if let (Some(schema), Some(example)) = (schema, example)
+            && let Some(Ok(validator)) = compiled.get(&schema.as_json())
+        {
+            faults.extend(validator.violations(example).into_iter().map(|it| {
+                let cause = format!("does not satisfy its schema: {}", it.message);
+                Fault::new(format!("{place}.example{}", &it.path[1..]), cause)
+            }));
         }
     }
     faults
@@ -57,7 +60,7 @@ interactions:
         let places = Vec::from_iter(check_fixtures(&pinned).into_iter().map(|fault| fault.place));
         assert_eq!(
             places,
-            ["interactions[0].response.example[0]", "interactions[1].response.schema.type"]
+            ["interactions[1].response.schema.type", "interactions[0].response.example[0]"]
         );
     }
 }

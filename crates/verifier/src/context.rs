@@ -21,6 +21,8 @@ pub struct Context<'a> {
     pub is_strict: bool,
     /// Takes the place of each `$state.key` in a request that is made before its states are set.
     pub stand_in: Option<Value>,
+    /// Those that the provider declares, for tiers.
+    pub capabilities: &'a [String],
 }
 
 impl<'a> Context<'a> {
@@ -33,7 +35,15 @@ impl<'a> Context<'a> {
         let seed =
             u32::from_str_radix(&format!("{:.8}", Digest::of(name)), 16).expect("hex digits");
         let values = Values::from_iter([("case".into(), json!({"seed": seed, "variant": name}))]);
-        Self { settings, scope, variant, values, is_strict: false, stand_in: None }
+        Self {
+            settings,
+            scope,
+            variant,
+            values,
+            is_strict: false,
+            stand_in: None,
+            capabilities: &[],
+        }
     }
 
     pub fn reference(&self, group: &str, key: &str) -> Option<&Value> {
@@ -41,6 +51,13 @@ impl<'a> Context<'a> {
             "scope" => self.scope?.metadata.get(key),
             _ => self.values.get(group)?.get(key),
         }
+    }
+
+    /// Whether each reference in a template has a value.
+    pub fn can_fill(&self, template: &Value) -> bool {
+        let known = if self.is_strict { Known::in_scenario([]) } else { Known::in_interaction() };
+        let references = known.references(template, "");
+        references.iter().all(|(_, group, key)| self.reference(group, key).is_some())
     }
 
     fn require(&self, group: &str, key: &str) -> Result<&Value, String> {

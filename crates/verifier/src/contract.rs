@@ -27,7 +27,7 @@ pub struct Contract {
     pub(crate) items: Vec<Item>,
 }
 
-/// An interaction, a message or a scenario.
+/// An interaction, a message, a scenario or a sequence.
 #[derive(Clone)]
 pub struct Item {
     /// What the broker calls it.
@@ -73,6 +73,7 @@ pub trait Check: Send + Sync {
 pub struct Loader {
     /// How requests name the profile that they are sent for.
     pub(crate) identities: Identities,
+    pub(crate) is_offline: bool,
     /// By the version of the specification, and the JSON.
     pub(crate) interactions: HashMap<(u8, Value), Item>,
     pub(crate) fixtures: HashMap<Digest, Work>,
@@ -82,6 +83,11 @@ pub struct Loader {
 impl Loader {
     pub fn new(identities: Identities) -> Self {
         Self { identities, ..Self::default() }
+    }
+
+    /// Its fixture sets are answered by their own examples, and send nothing.
+    pub fn offline() -> Self {
+        Self { is_offline: true, ..Self::default() }
     }
 }
 

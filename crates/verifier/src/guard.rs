@@ -6,11 +6,14 @@ use crate::Settings;
 
 pub fn permit(settings: &Settings) -> Result<(), String> {
     if settings.is_production {
-        return Err("scenarios never run on a target that is marked `production = true`".to_owned());
+        return Err(
+            "scenarios and sequences never run on a target that is marked `production = true`"
+                .to_owned(),
+        );
     }
     match settings.urls().find(|url| !is_loopback(url)).and_then(Url::host_str) {
         Some(host) if !settings.allows_remote => Err(format!(
-            "scenarios change data, and {host} is not this machine\n\
+            "scenarios and sequences change data, and {host} is not this machine\n\
              hint: pass --allow-remote if it is a test system"
         )),
         _ => Ok(()),

@@ -21,7 +21,7 @@ pub use self::{
     contract::{Contract, Loader},
     guard::is_same_place,
     http::Headers,
-    outcome::{Mismatch, Outcome, Status},
+    outcome::{Mismatch, Outcome, SkippedTier, Status},
     plan::{Filter, Plan},
     report::Report,
     secrets::{MASK, without_credentials},

@@ -1,6 +1,6 @@
 //! How a case ended. Whatever came from a provider or the settings is masked on its way in here.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -21,7 +21,7 @@ const MAX_LINE_LENGTH: usize = 400;
 pub enum Status {
     Passed,
     Failed,
-    /// A `requires` was false.
+    /// A `requires` was false, a tier is not advertised, or offline there is no example.
     Skipped,
     /// It needs something that this run lacks, such as a plugin.
     Unverified,
@@ -36,6 +36,8 @@ pub struct Outcome {
     /// The request and response that failed, as text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exchange: Option<String>,
+    #[serde(rename = "skippedTier", skip_serializing_if = "Option::is_none")]
+    pub skipped_tier: Option<SkippedTier>,
     /// The guards that were read, each with its clause and whether it was true.
     #[serde(skip)]
     pub guards: Vec<(String, bool)>,
@@ -43,10 +45,30 @@ pub struct Outcome {
     pub time: Duration,
 }
 
+/// A capability tier that the provider does not advertise.
+#[derive(Clone, Debug, Serialize)]
+pub struct SkippedTier {
+    pub name: String,
+    /// Whether the consumer needs it.
+    pub required: bool,
+    /// The capabilities that are missing.
+    pub lacks: Vec<String>,
+}
+
+impl fmt::Display for SkippedTier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let need = if self.required { "required" } else { "optional" };
+        let (name, lacks) =
+            (&self.name, self.lacks.iter().map(|it| format!("`{it}`")).join(" and "));
+        write!(f, "the {need} tier `{name}` needs {lacks}, which the provider does not advertise")
+    }
+}
+
 /// One way in which the provider differs from the contract, as the broker takes it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Mismatch {
-    /// `status`, `header`, `body`, `metadata`, `formula`, `state` or `request`.
+    /// `status`, `header`, `body`, `metadata`, `formula`, `state` or `request`; in a sequence also
+    /// `message`, `transition`, `connection` or `capabilities`.
     pub attribute: &'static str,
     /// Which header, path or clause.
     pub identifier: String,
@@ -71,7 +93,15 @@ impl Mismatch {
 impl Outcome {
     pub(crate) fn new(status: Status, reason: Option<String>) -> Self {
         let time = Duration::ZERO;
-        Self { status, reason, mismatches: vec![], exchange: None, guards: vec![], time }
+        Self {
+            status,
+            reason,
+            mismatches: vec![],
+            exchange: None,
+            skipped_tier: None,
+            guards: vec![],
+            time,
+        }
     }
 
     /// A pass if there is no mismatch. The last of the exchanges is the one to show.

@@ -77,6 +77,12 @@ impl<'a> Plan<'a> {
         Self { contracts, settings, cases, is_filtered: filter.is_set() }
     }
 
+    /// Declares capabilities of the provider, beside those that it lists itself.
+    pub fn advertising(mut self, capabilities: &'a [String]) -> Self {
+        self.cases.iter_mut().for_each(|case| case.context.capabilities = capabilities);
+        self
+    }
+
     pub fn case_count(&self) -> usize {
         self.cases.len()
     }

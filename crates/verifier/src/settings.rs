@@ -56,7 +56,11 @@ impl Settings {
             "" => Ok(base.clone()),
             path => format!("{}/{path}", base.as_str().trim_end_matches('/')).parse(),
         };
-        let url = url.map_err(|error| format!("`{text}` is not a URL: {error}"))?;
+        let mut url = url.map_err(|error| format!("`{text}` is not a URL: {error}"))?;
+        // A WebSocket starts as a request to the same place.
+        if let Some(ending) = url.scheme().strip_prefix("ws") {
+            let _ = url.set_scheme(&format!("http{ending}"));
+        }
         if url.origin() != base.origin() {
             return Err(format!(
                 "`{text}` is not on the provider's origin, so it was not asked for"

@@ -4,6 +4,7 @@ mod carts;
 mod catalog;
 mod chat;
 mod clients;
+pub mod job_runner;
 
 use std::{io, net::TcpListener};
 

@@ -15,7 +15,10 @@ use contract_verifier::{Headers, Scope};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::options::{Arguments, Options};
+use super::{
+    offline,
+    options::{Arguments, Options},
+};
 use crate::{failure, sources::files};
 
 const SCOPE_VARIABLE: &str = "CONTRACT_SCOPE_";
@@ -79,7 +82,15 @@ impl Config {
             rest.variants.retain(|it| own.variants.iter().all(|own| own.name != it.name));
             rest.variants.extend(own.variants);
         }
-        let flags = arguments.options.given();
+        let mut flags = arguments.options.given();
+        if arguments.offline {
+            // What a live run needs, such as a token's variable, may well be missing here.
+            for settings in [&mut options, &mut flags] {
+                settings.retain(|key, _| offline::SETTINGS.contains(&key.as_str()));
+            }
+            flags.insert("provider_url".to_owned(), offline::PROVIDER_URL.into());
+            (rest, production_urls) = Default::default();
+        }
         options.retain(|key, _| key == "header" || !flags.contains_key(key));
         for (key, value) in &mut options {
             *value = expand(value).map_err(|cause| vec![Fault::new(key, cause)])?;

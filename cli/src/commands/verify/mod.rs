@@ -3,6 +3,7 @@
 mod config;
 mod fetch;
 mod local;
+mod offline;
 mod openapi;
 mod options;
 mod output;
@@ -38,17 +39,24 @@ impl Command {
         let Self::Verify(arguments) = self;
         let (printer, publishing) = (&context.printer, &arguments.publishing);
         let config = Config::load(&arguments)?;
+        super::lock::check(arguments.paths.iter().chain(&config.options.registry))?;
         if let Some(file) = &arguments.openapi {
             return openapi::run(file, &arguments, &config.options, context);
         }
-        let provider = settings::required(&config.options.provider, "provider")?;
+        // Offline, no provider has to be chosen.
+        let provider = match arguments.offline {
+            true => "",
+            false => settings::required(&config.options.provider, "provider")?,
+        };
         let settings = settings::settings(&config, arguments.allow_remote)?;
         let branch = || publishing.provider_branch.clone().or_else(build::branch);
         let subject =
             publishing.publish.then(|| Subject::new(provider, branch(), publishing)).transpose()?;
 
-        let found = if !arguments.paths.is_empty() {
-            let registry = config.options.registry.as_deref();
+        let registry = config.options.registry.as_deref();
+        let found = if arguments.offline {
+            offline::load(&arguments.paths, config.options.provider.as_deref(), registry, context)?
+        } else if !arguments.paths.is_empty() {
             local::load(&arguments.paths, provider, registry, context)?
         } else if !arguments.pact_url.is_empty() {
             fetch::at_urls(&context.broker.connect()?, provider, &arguments.pact_url)?
@@ -67,14 +75,16 @@ impl Command {
             ));
         }
 
-        let plan = Plan::new(&contracts, &settings, &settings::filter(&arguments.filters));
-        if plan.ignores_states() {
+        let plan = Plan::new(&contracts, &settings, &settings::filter(&arguments.filters))
+            .advertising(&config.options.capability);
+        if plan.ignores_states() && !arguments.offline {
             printer.warning("provider states are not set up, as there is no --state-change-url");
         }
         let bar = printer.progress_bar(plan.case_count());
         let mut report = plan.run(&|| bar.inc(1)).map_err(Failure::Usage)?;
         drop(bar);
 
+        report.offline = arguments.offline;
         report.success |= contracts.is_empty() && config.options.allow_no_contracts;
         for (contract, source) in report.contracts.iter_mut().zip(&sources) {
             for case in contract.cases.iter_mut().filter(|case| case.is_unmet()) {

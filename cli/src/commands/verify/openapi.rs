@@ -177,7 +177,7 @@ impl Checker<'_> {
         };
         let found_nothing = contracts.is_empty() || (filtered && cases.is_empty());
         let success = !found_nothing && !cases.iter().any(|case| case.blocks());
-        Report { success, filtered, summary, contracts }
+        Report { success, filtered, offline: false, summary, contracts }
     }
 }
 
@@ -204,6 +204,7 @@ fn outcome(checked: &Checked) -> Outcome {
         reason: Some(checked.warnings.iter().map(warning).join("\n")).filter(|it| !it.is_empty()),
         mismatches: checked.errors.iter().map(mismatch).collect(),
         exchange: None,
+        skipped_tier: None,
         guards: Vec::new(),
         time: Default::default(),
     }

@@ -14,13 +14,16 @@ pub struct Arguments {
     /// Check against this OpenAPI document, without running the provider
     #[arg(long, value_name = "FILE", conflicts_with = "provider_url")]
     pub openapi: Option<PathBuf>,
+    /// Replay the fixture sets' own examples, with no provider and no network [default PATH: fixtures]
+    #[arg(long, conflicts_with_all = ["provider_url", "openapi", "pact_url", "publish"])]
+    pub offline: bool,
     /// The settings file [default: contract.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Use the settings under `[targets.NAME]`
     #[arg(long, value_name = "NAME")]
     pub target: Option<String>,
-    /// Let scenarios run against a host that is not loopback
+    /// Let scenarios and sequences run against a host that is not loopback
     #[arg(long)]
     pub allow_remote: bool,
     /// Verify the contract at this URL, as a webhook gives it
@@ -66,6 +69,9 @@ pub struct Options {
     /// The scope of the cases that name none
     #[arg(long, value_name = "NAME", help_heading = "Provider")]
     pub scope: Option<String>,
+    /// A capability that the provider has, for the tiers of sequences
+    #[arg(long, value_name = "NAME", help_heading = "Provider")]
+    pub capability: Vec<String>,
     /// How long a request may take [default: 30000]
     #[arg(long, value_name = "MILLISECONDS", help_heading = "Provider")]
     pub request_timeout: Option<u64>,

@@ -91,10 +91,9 @@ pub fn rerun(arguments: &Arguments, context: &Context, source: &[String], id: &s
     });
     flags.extend(arguments.config.iter().map(|path| ("config".to_owned(), json!(path))));
     flags.extend(arguments.target.iter().map(|name| ("target".to_owned(), json!(name))));
-    if arguments.allow_remote {
-        flags.insert("allow_remote".to_owned(), true.into());
-    }
-    if arguments.paths.is_empty() {
+    let switches = [("allow_remote", arguments.allow_remote), ("offline", arguments.offline)];
+    flags.extend(switches.iter().filter(|it| it.1).map(|it| (it.0.to_owned(), json!(true))));
+    if arguments.paths.is_empty() && !arguments.offline {
         flags.insert("broker_base_url".to_owned(), json!(context.broker.broker_base_url));
     }
     let mut words = vec!["contract-cli".to_owned(), "verify".to_owned()];

@@ -1,7 +1,10 @@
 //! Results, on their way to the broker.
 
 use contract_model::{name, text::count};
-use contract_verifier::{Report, Status, report::ContractReport};
+use contract_verifier::{
+    Outcome, Report, Status,
+    report::{CaseReport, ContractReport},
+};
 use itertools::Itertools;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -74,16 +77,7 @@ impl<'a> Subject<'a> {
     }
 
     fn result(&self, contract: &ContractReport) -> Value {
-        let decided = (contract.cases.iter())
-            .filter(|case| matches!(case.outcome.status, Status::Passed | Status::Failed));
-        let tests = decided.map(|case| {
-            json!({
-                "interactionId": case.interaction_id.as_ref().unwrap_or(&case.id),
-                "interactionDescription": case.name,
-                "success": case.outcome.status == Status::Passed,
-                "mismatches": case.outcome.mismatches,
-            })
-        });
+        let tests = contract.cases.iter().filter_map(test_result);
         let mut result = json!({
             "success": !has(contract, Status::Failed),
             "providerApplicationVersion": self.version,
@@ -93,12 +87,37 @@ impl<'a> Subject<'a> {
         if let Some(url) = self.publishing.build_url.clone().or_else(build::url) {
             result["buildUrl"] = url.into();
         }
-        if has(contract, Status::Skipped) {
-            result["skipped"] =
-                contract.with_status(Status::Skipped).map(|it| it.name.as_str()).collect();
+        let skipped = owed(contract);
+        if !skipped.is_empty() {
+            result["skipped"] = skipped.into();
         }
         result
     }
+}
+
+fn test_result(case: &CaseReport) -> Option<Value> {
+    let Outcome { status, skipped_tier, mismatches, .. } = &case.outcome;
+    let mut test = match (status, skipped_tier) {
+        (Status::Passed | Status::Failed, _) => {
+            json!({"success": *status == Status::Passed, "mismatches": mismatches})
+        }
+        (_, Some(tier)) => json!({"status": "skipped", "skippedTier": tier}),
+        (_, None) => return None,
+    };
+    test["interactionId"] = json!(case.interaction_id.as_ref().unwrap_or(&case.id));
+    test["interactionDescription"] = json!(case.name);
+    Some(test)
+}
+
+/// The skipped cases that make a result partial. Those of an optional tier do not, unless nothing
+/// passed: a success would then rest on no evidence.
+fn owed(contract: &ContractReport) -> Vec<&str> {
+    let has_evidence = has(contract, Status::Passed);
+    let is_optional =
+        |case: &CaseReport| case.outcome.skipped_tier.as_ref().is_some_and(|tier| !tier.required);
+    let owed =
+        contract.with_status(Status::Skipped).filter(|it| !(has_evidence && is_optional(it)));
+    owed.map(|case| case.name.as_str()).collect()
 }
 
 fn has(contract: &ContractReport, status: Status) -> bool {

@@ -44,6 +44,8 @@ pub enum Moment {
     Planning,
     BeforeRequest,
     AfterResponse,
+    /// When a message of a sequence has come.
+    OnMessage,
 }
 
 impl Formula {
@@ -57,6 +59,12 @@ impl Formula {
         for (span, need) in &parsed.needs {
             let cause = match need {
                 Need::Reference { group, key } => known.check(group, key).err(),
+                Need::Message if moment != Moment::OnMessage => {
+                    Some("there is a message only in `receive` and `silence` steps".to_owned())
+                }
+                Need::Response | Need::Previous if moment == Moment::OnMessage => {
+                    Some("this step sends no request; its event is `message`".to_owned())
+                }
                 Need::Response if moment != Moment::AfterResponse => {
                     Some("there is no response yet when this is read".to_owned())
                 }

@@ -24,6 +24,7 @@ pub struct Parsed {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Need {
     Response,
+    Message,
     Probe,
     Previous,
     Clock,

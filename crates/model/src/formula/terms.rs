@@ -15,8 +15,18 @@ use crate::{
     text::{count, did_you_mean},
 };
 
-const KEYWORDS: [&str; 9] =
-    ["true", "false", "null", "status", "previous", "has", "route_exists", "exists", "for"];
+const KEYWORDS: [&str; 10] = [
+    "true",
+    "false",
+    "null",
+    "status",
+    "message",
+    "previous",
+    "has",
+    "route_exists",
+    "exists",
+    "for",
+];
 
 fn literal(value: impl Into<Value>) -> Kind {
     Kind::Literal(Arc::new(value.into()))
@@ -131,6 +141,11 @@ impl Parser<'_> {
             "true" | "false" => Ok(literal(name == "true")),
             "null" => Ok(literal(())),
             "status" => self.status(start),
+            // The verifier presents a message as the body of a response to its handshake.
+            "message" => {
+                self.needs.push((start..self.at, Need::Message));
+                Ok(Kind::Observe(Operation::ResponseBody, None))
+            }
             "has" => match self.parenthesized()? {
                 path @ Expression {
                     kind: Kind::Path(..) | Kind::Observe(..) | Kind::Reference { .. },

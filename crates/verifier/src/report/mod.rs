@@ -19,6 +19,9 @@ pub struct Report {
     /// Whether the provider's build may go on.
     pub success: bool,
     pub filtered: bool,
+    /// Examples stood in for the provider, so this says nothing of it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub offline: bool,
     pub summary: Summary,
     /// One for each contract, in the order in which they were given.
     pub contracts: Vec<ContractReport>,
@@ -108,7 +111,7 @@ impl Report {
         let skipped_all = summary.passed == 0 && cases().any(|case| !case.pending);
         let found_nothing = contracts.is_empty() || (plan.is_filtered && plan.cases.is_empty());
         let success = !(is_blocked || skipped_all || found_nothing);
-        Self { success, filtered: plan.is_filtered, summary, contracts }
+        Self { success, filtered: plan.is_filtered, offline: false, summary, contracts }
     }
 
     /// Whether it failed though no case did, as when there was nothing to check.
@@ -129,7 +132,9 @@ impl Report {
         let others = others.map(|(number, word)| format!(", {number} {word}")).join("");
         let pending =
             if pending > 0 { format!(" ({pending} of them pending)") } else { String::new() };
-        format!("{}: {passed} passed{others}{pending}", count(self.contracts.len(), "contract"))
+        let contracts = count(self.contracts.len(), "contract");
+        let mode = if self.offline { " offline" } else { "" };
+        format!("{contracts}{mode}: {passed} passed{others}{pending}")
     }
 }
 
