@@ -14,7 +14,8 @@ const LISTS: [(&str, &str); 4] = [
 ];
 const TITLES: [&str; 2] = ["description", "name"];
 const STATES: [&str; 4] = ["providerStates", "providerState", "provider_state", "states"];
-const UNSHOWN: [&str; 5] = ["_id", "key", "type", "steps", "interactionMarkup"];
+const UNSHOWN: [&str; 7] =
+    ["_id", "key", "type", "interactionMarkup", "preconditions", "steps", "phases"];
 const FOLDED: [&str; 5] =
     ["matchingRules", "generators", "comments", "pluginConfiguration", "variants"];
 
@@ -88,18 +89,32 @@ pub struct Entry {
 impl Case {
     pub fn of(source: Source) -> Self {
         let own = Step::of(String::new(), source.json);
-        let listed = items(source.json.get("steps"));
+        let listed = steps(source.json);
         let gist = match listed.len() {
             0 => own.parts.iter().map(|part| &part.line).filter(|it| !it.is_empty()).join(" → "),
             steps => contract_model::text::count(steps, "step"),
         };
-        let steps = (1..).zip(listed).map(|(number, step)| {
-            let name = first(step, &TITLES).map(|name| format!(": {}", plain(name)));
-            Step::of(format!("Step {number}{}", name.unwrap_or_default()), step)
-        });
-        let steps = [own].into_iter().chain(steps).collect();
+        let steps = [own].into_iter().chain(listed).collect();
         Self { kind: source.kind, title: source.title(), states: source.states(), gist, steps }
     }
+}
+
+/// A sequence may have preconditions before its steps, and phases after them.
+fn steps(case: &Json) -> Vec<Step> {
+    let phases = items(case.get("phases")).iter().map(|phase| {
+        let name = first(phase, &TITLES).map(plain).unwrap_or_default();
+        (format!("{name}, step"), phase.get("steps"))
+    });
+    let own = [("Precondition", "preconditions"), ("Step", "steps")];
+    let own = own.map(|(word, key)| (word.to_owned(), case.get(key)));
+    let mut all = Vec::new();
+    for (word, list) in own.into_iter().chain(phases) {
+        for (number, step) in (1..).zip(items(list)) {
+            let name = first(step, &TITLES).map(|name| format!(": {}", plain(name)));
+            all.push(Step::of(format!("{word} {number}{}", name.unwrap_or_default()), step));
+        }
+    }
+    all
 }
 
 impl Step {
@@ -142,4 +157,23 @@ fn entries(json: &Json, told: &[&str]) -> Vec<Entry> {
         },
     });
     all.sorted_by_key(|entry| (entry.is_folded, entry.text.starts_with(['{', '[']))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sequence_is_told_step_by_step() {
+        let text = r#"{"sequences": [{"name": "a job", "preconditions": [{"open": "/events"}],
+            "phases": [{"name": "Work", "steps": [{"name": "start", "send": 1}, {"receive": "done"}]}]}]}"#;
+        let json = Json::parse(text).unwrap();
+        let case = Case::of(sources(&json)[0]);
+        let told = case.steps[1..].iter().map(|it| format!("{} {}", it.name, it.entries[0].label));
+        assert_eq!(
+            told.collect_vec(),
+            ["Precondition 1 Open", "Work, step 1: start Send", "Work, step 2 Receive"]
+        );
+        assert_eq!((case.kind, case.gist.as_str()), ("Sequence", "3 steps"));
+    }
 }
