@@ -65,7 +65,10 @@ impl ClientVersion {
             *numbers.get_mut(index)? = digits.parse().ok()?;
         }
         let [major, minor, patch, build] = numbers;
-        Some((Self { numbers: [major, minor, patch], stage }, has_build || build > 0))
+        let version = Self { numbers: [major, minor, patch], stage };
+        // It is stored with a dot between all parts, and must be readable in that form too.
+        let fits = version.stage == Stage::Release || version.to_string().len() <= MAX_LENGTH;
+        fits.then_some((version, has_build || build > 0))
     }
 }
 
