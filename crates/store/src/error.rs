@@ -19,6 +19,13 @@ pub enum Error {
 
 /// Diesel has no kind for these.
 const FULL: [&str; 3] = ["disk is full", "disk I/O error", "No space left on device"];
+/// PostgreSQL is stopping or has stopped, or another process has held an SQLite file too long.
+const AWAY: [&str; 4] = [
+    "terminating connection",
+    "server closed the connection",
+    "no connection to the server",
+    "database is locked",
+];
 
 impl From<QueryError> for Error {
     fn from(error: QueryError) -> Self {
@@ -30,6 +37,11 @@ impl From<QueryError> for Error {
                 if FULL.iter().any(|it| cause.message().contains(it)) =>
             {
                 Self::Full
+            }
+            QueryError::DatabaseError(_, ref cause)
+                if AWAY.iter().any(|it| cause.message().contains(it)) =>
+            {
+                Self::Unavailable(error.to_string())
             }
             QueryError::DatabaseError(_, cause) if cause.message().ends_with(": 0x00") => Self::Nul,
             _ => Self::Failed(error.to_string()),
