@@ -16,7 +16,8 @@ mod ui;
 
 use std::{error::Error, io, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -49,6 +50,13 @@ enum Command {
     Token(access::commands::Arguments),
     #[command(flatten)]
     Import(import::Command),
+    /// List the old versions that the keep rules would remove, or with --apply remove them
+    CleanUp(jobs::clean_up::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
 }
 
 #[derive(clap::Args)]
@@ -80,6 +88,17 @@ pub fn main() -> ExitCode {
         Command::Serve(settings) => serve::run(*settings),
         Command::Token(arguments) => arguments.run(),
         Command::Import(command) => command.run(),
+        Command::CleanUp(arguments) => arguments.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut Arguments::command(),
+                "contract-broker",
+                &mut script,
+            );
+            io::Write::write_all(&mut io::stdout(), &script).map_err(Into::into)
+        }
     };
     ended.map_or_else(
         |error| {

@@ -3,6 +3,6 @@
 mod commands;
 mod decisions;
 mod explanations;
-mod model;
+pub mod model;
 mod properties;
 mod verdicts;

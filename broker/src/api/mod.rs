@@ -8,6 +8,7 @@ mod gate;
 mod openapi;
 mod publications;
 mod registry;
+mod upkeep;
 
 use actix_web::web::{self, ServiceConfig};
 use itertools::Itertools;
@@ -22,6 +23,7 @@ fn endpoints() -> Vec<Endpoint> {
         openapi::endpoints,
         deliveries::endpoints,
         access::endpoints,
+        upkeep::endpoints,
         description::endpoints,
     ];
     parts.into_iter().flat_map(|part| part()).collect()

@@ -17,6 +17,7 @@ pub mod refs;
 pub mod registry;
 pub mod results;
 pub mod selection;
+pub mod upkeep;
 pub mod versions;
 
 pub use contract_model::api::{Level, Notice};

@@ -1,5 +1,6 @@
 //! Work in the background. `runner` knows when to run a job; this is the list of jobs.
 
+pub mod clean_up;
 mod courier;
 mod runner;
 mod sending;
@@ -12,7 +13,7 @@ pub use courier::Courier;
 pub use settings::Settings;
 use tokio::{runtime, time::sleep};
 
-use self::runner::{every, when_rung};
+use self::runner::{every, periodically, when_rung};
 use crate::{
     Database,
     app::{
@@ -42,6 +43,7 @@ impl Jobs {
         store: Store,
         links: Links,
     ) -> Result<Self, Box<dyn Error>> {
+        let rules = settings.clean_up.then(|| settings.keep.into());
         let courier = Arc::new(settings.courier(&database.location)?);
         let jobs = Self { courier: courier.clone() };
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
@@ -53,6 +55,14 @@ impl Jobs {
                 when_rung("comparisons", &store, &backlog::BELL, || backlog::work(&store)),
                 every("ageing evidence", &store, HOUR, doubts::as_time_passes),
                 every("old deliveries", &store, HOUR, deliveries::forget_old),
+                async {
+                    if let Some(rules) = rules {
+                        periodically("clean-up", &store, HOUR * 24, || {
+                            clean_up::daily(&store, rules)
+                        })
+                        .await
+                    }
+                },
             )
         };
         thread::Builder::new().name("jobs".to_owned()).spawn(move || runtime.block_on(all))?;

@@ -39,11 +39,27 @@ pub async fn every(
     period: Duration,
     step: impl Fn(&mut Db) -> Result<bool> + Clone + Send + 'static,
 ) {
+    let steps = || async {
+        while store.write(step.clone()).await? {}
+        Ok(())
+    };
+    periodically(job, store, period, steps).await;
+}
+
+/// Does the work on one replica in each period.
+pub async fn periodically<F>(
+    job: &'static str,
+    store: &Store,
+    period: Duration,
+    work: impl Fn() -> F,
+) where
+    F: Future<Output = Result<()>>,
+{
     loop {
         sleep(PERIODIC_POLL).await;
         let claim = store.write(move |db| db.claim_periodic_job(job, after(db.now, period)));
         if went_on(job, claim.await.map_err(Error::from)) {
-            while went_on(job, store.write(step.clone()).await) {}
+            went_on(job, work().await.map(|()| false));
         }
     }
 }

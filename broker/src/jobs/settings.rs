@@ -6,7 +6,7 @@ use std::{
 
 use clap::value_parser;
 
-use super::Courier;
+use super::{Courier, clean_up::Keep};
 use crate::app::deliveries::{
     queue::Retries,
     safety::{Guard, HostPattern, Safeguards, Vault},
@@ -36,6 +36,11 @@ pub struct Settings {
     #[arg(long, env = "CONTRACT_BROKER_SECRET_KEY_FILE", value_name = "FILE")]
     #[arg(conflicts_with = "secret_key")]
     secret_key_file: Option<PathBuf>,
+    /// Remove old versions once a day, by the keep rules
+    #[arg(long, env = "CONTRACT_BROKER_CLEAN_UP")]
+    pub(super) clean_up: bool,
+    #[command(flatten)]
+    pub(super) keep: Keep,
 }
 
 #[derive(Clone)]

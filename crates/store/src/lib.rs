@@ -14,6 +14,7 @@ mod schema;
 mod store;
 mod tables;
 pub mod transfer;
+pub mod upkeep;
 mod values;
 mod writer;
 

@@ -1,10 +1,86 @@
-use crate::{Context, failure::Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+use contract_model::{
+    api::upkeep::{Destination, Moved},
+    text::count,
+};
+use reqwest::Method;
+
+use crate::{
+    Arguments, Context,
+    failure::{Answer, Result},
+    printer::Plain,
+};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Give an application a new name, with all its history
+    #[command(name = "rename-pacticipant", visible_alias = "rename-application")]
+    Rename {
+        /// The application's name
+        #[arg(long, value_parser = name)]
+        name: String,
+        /// Its new name
+        #[arg(long, value_name = "NAME", value_parser = name)]
+        to: String,
+    },
+    /// Move an application's history into another, for good
+    #[command(name = "merge-pacticipants", visible_alias = "merge-applications")]
+    Merge {
+        /// The application that goes
+        #[arg(long, value_parser = name)]
+        name: String,
+        /// The application that stays
+        #[arg(long, value_name = "NAME", value_parser = name)]
+        into: String,
+    },
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
+}
+
+fn name(text: &str) -> std::result::Result<String, &'static str> {
+    contract_model::name::check(text).map(|()| text.to_owned())
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Result {
-        match self {}
+    pub fn run(self, context: &Context) -> Result {
+        match self {
+            Self::Rename { name, to } => change(context, "rename", &name, to),
+            Self::Merge { name, into } => change(context, "merge", &name, into),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    shell,
+                    &mut Arguments::command(),
+                    "contract-cli",
+                    &mut script,
+                );
+                let script = String::from_utf8_lossy(&script);
+                context.printer.answer(&script, || &script);
+                Ok(Answer::Yes)
+            }
+        }
     }
+}
+
+fn change(context: &Context, how: &str, old: &str, name: String) -> Result {
+    let broker = context.broker.connect()?;
+    let url = broker.url(&["api", "applications", old, how]);
+    let moved: Moved = broker.send(Method::POST, url, &Destination { name })?;
+    let versions = count(moved.versions as usize, "version");
+    context
+        .printer
+        .answer(&moved, || Plain(format!("Moved {versions} from {old} to {}.", moved.name)));
+    for token in &moved.tokens {
+        context.printer.progress(format!("The token {token} now writes for {}.", moved.name));
+    }
+    for profile in &moved.profiles {
+        context
+            .printer
+            .progress(format!("Change `provider` in the file of the profile {profile}."));
+    }
+    Ok(Answer::Yes)
 }

@@ -6,5 +6,6 @@ pub mod gate;
 mod notice;
 pub mod openapi;
 pub mod publish;
+pub mod upkeep;
 
 pub use notice::{Level, Notice};
