@@ -51,10 +51,15 @@ def registry(broker: Broker, scale: int) -> Timings:
 
     def schema(name: str, last: str) -> str:
         fields = {f"field{n}": {"type": "string", "maxLength": n + 1} for n in range(100 * scale)}
-        return write(broker, name, {"type": "object", "properties": {**fields, "last": {"type": last}}})
+        return write(
+            broker, name, {"type": "object", "properties": {**fields, "last": {"type": last}}}
+        )
 
     files = schema("old.json", "integer"), schema("new.json", "number")
-    yield "schema diff", median(lambda: broker.run("contract-cli", "schema", "diff", *files, code=1))
+    yield (
+        "schema diff",
+        median(lambda: broker.run("contract-cli", "schema", "diff", *files, code=1)),
+    )
 
 
 def verifying(broker: Broker, scale: int) -> Timings:
@@ -68,7 +73,7 @@ def verifying(broker: Broker, scale: int) -> Timings:
     parties = {"consumer": "web", "provider": "api"}
     cases = [{"description": f"item {n}", **exchange(n)} for n in range(100 * scale)]
     steps = [{"name": f"step{n}", **exchange(n)} for n in range(5)]
-    scenarios = [{"description": f"story {n}", "steps": steps} for n in range(20 * scale)]
+    scenarios = [{"name": f"story {n}", "steps": steps} for n in range(20 * scale)]
     fixtures = write(broker, "fixtures.json", {**parties, "interactions": cases})
     stories = write(broker, "scenarios.json", {**parties, "scenarios": scenarios})
     mock = broker.programs / "contract-cli", "mock", fixtures, "--port", "0"

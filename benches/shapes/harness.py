@@ -83,15 +83,16 @@ def serving(*command: str | Path, folder: Path) -> Iterator[int]:
     """Gives the port that the program says it listens on."""
     log = folder / f"log-{time.monotonic_ns()}"
     with log.open("w") as output:
-        with subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process:
-            try:
-                while "http://127.0.0.1:" not in (printed := log.read_text()):
-                    if process.poll() is not None:
-                        raise RuntimeError(printed)
-                    time.sleep(0.01)
-                yield int(printed.split("http://127.0.0.1:")[1].split()[0].strip("/.,"))
-            finally:
-                process.kill()
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+    try:
+        while "http://127.0.0.1:" not in (printed := log.read_text()):
+            if process.poll() is not None:
+                raise RuntimeError(printed)
+            time.sleep(0.01)
+        yield int(printed.split("http://127.0.0.1:")[1].split()[0].strip("/.,"))
+    finally:
+        process.kill()
+        process.wait()
 
 
 def once(work: Callable[[], object]) -> float:
@@ -148,7 +149,9 @@ def verify_selected(broker: Broker, provider: str, version: str) -> list[Call]:
     selection = json.loads(broker.call("POST", f"/pacts/provider/{provider}/for-verification", {}))
     links = (item["_links"]["self"]["href"] for item in selection["_embedded"]["pacts"])
     result = {"success": True, "providerApplicationVersion": version}
-    return [("POST", f"{link.removeprefix(broker.url)}/verification-results", result) for link in links]
+    return [
+        ("POST", f"{link.removeprefix(broker.url)}/verification-results", result) for link in links
+    ]
 
 
 def gate(application: str, version: str) -> str:

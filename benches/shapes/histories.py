@@ -61,7 +61,10 @@ def deep(broker: Broker, scale: int) -> Timings:
     asked, numbers = gate("web", "head"), count()
     yield "can-i-deploy", broker.time("GET", asked)
     yield "selection", broker.time("POST", "/pacts/provider/api/for-verification", SELECTION)
-    yield "publish", median(lambda: broker.call(*publish(f"new{next(numbers)}", [pact("web", "api")])))
+    yield (
+        "publish",
+        median(lambda: broker.call(*publish(f"new{next(numbers)}", [pact("web", "api")]))),
+    )
     yield "latest pact", broker.time("GET", "/pacts/provider/api/consumer/web/branch/main/latest")
     for path in ["versions?page=1", "branches"]:
         yield path, broker.time("GET", f"{web}/{path}")
@@ -91,14 +94,18 @@ def heavy(broker: Broker, scale: int) -> Timings:
     numbers = count()
 
     def timed(path: str, bodies: list[bytes], method: str = "POST") -> float:
-        return min(once(partial(broker.call, method, path.format(next(numbers)), it)) for it in bodies)
+        return min(
+            once(partial(broker.call, method, path.format(next(numbers)), it)) for it in bodies
+        )
 
     def many(revision: int) -> bytes:
         pacts = [pact("web", f"api{n}", revision, 10) for n in range(20 * scale)]
         return json.dumps(publish(f"v{revision}", pacts)[2]).encode()
 
     yield "20 contracts", timed("/contracts/publish", [many(revision) for revision in range(3)])
-    large = [json.dumps(pact("big", "api", revision, 8200 * scale)).encode() for revision in range(3)]
+    large = [
+        json.dumps(pact("big", "api", revision, 8200 * scale)).encode() for revision in range(3)
+    ]
     path = "/pacts/provider/api/consumer/big/version/{}"
     yield "large pact", timed(path, large, "PUT")
     yield "large pact, parsed by Python", median(lambda: json.loads(large[0]))

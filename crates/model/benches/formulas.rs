@@ -5,6 +5,10 @@ use std::{process::ExitCode, time::Instant};
 use contract_model::fixture::FixtureSet;
 use serde_json::json;
 
+/// As in the programs.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const TARGET_MILLISECONDS: u128 = 100;
 
 fn set(formulas: usize) -> String {
