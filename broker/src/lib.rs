@@ -12,6 +12,7 @@ mod import;
 mod jobs;
 mod pact;
 mod serve;
+mod tls;
 mod ui;
 
 use std::{error::Error, io, process::ExitCode};

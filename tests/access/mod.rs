@@ -3,6 +3,7 @@
 mod door;
 mod observing;
 mod routes;
+mod sessions;
 mod tokens;
 
 use crate::support::{Reply, TestBroker};

@@ -1,13 +1,13 @@
 //! `contract-broker token`, which works on the database and so needs no token itself.
 
-use std::{error::Error, sync::Arc};
+use std::error::Error;
 
 use actix_web::rt::System;
 use contract_model::{
     access::{Caller, Role},
     api::access::{NewToken, Token},
 };
-use contract_store::{Store, access::Errand};
+use contract_store::Store;
 
 use crate::{Database, app::access::tokens};
 
@@ -50,11 +50,8 @@ enum Command {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Box<dyn Error>> {
-        let errand = Errand {
-            caller: Caller::unlimited("operator", Role::Admin),
-            action: "contract-broker token".into(),
-        };
-        let store = Store::open(&self.database.location)?.on(Arc::new(errand));
+        let operator = Caller::unlimited("operator", Role::Admin);
+        let store = Store::open(&self.database.location)?.as_caller(operator, "contract-broker token");
         let lines = System::new().block_on(async {
             match self.command {
                 Command::Create { name, role, applications, environments, valid_days } => {

@@ -1,5 +1,6 @@
 use std::sync::{Arc, Mutex};
 
+use contract_model::access::Caller;
 use tokio::{sync::Semaphore, task};
 
 use crate::{
@@ -41,6 +42,10 @@ impl Store {
     /// The same store, for work on someone's behalf.
     pub fn on(&self, errand: Arc<Errand>) -> Self {
         Self { shared: self.shared.clone(), errand: Some(errand) }
+    }
+
+    pub fn as_caller(&self, caller: Caller, action: &str) -> Self {
+        self.on(Arc::new(Errand { caller, action: action.to_owned() }))
     }
 
     /// Makes all of the work's changes or none, and returns once they are durable.
