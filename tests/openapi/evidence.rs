@@ -98,6 +98,8 @@ fn old_versions_are_compared_when_they_come_back() {
     for number in 1..=12 {
         broker.documents(&number.to_string(), document(&["/1", "/13"]), Some(true)).ok();
     }
+    broker.deploys("web 2", "production");
+    assert_eq!(broker.can_deploy("carts 2", "production"), Some(false));
     broker.deploys("web 1", "test");
     eventually(|| broker.can_deploy("carts 12", "test") == Some(true));
     broker.publishes("web 13", "carts", "/13").deploys("carts 1", "production");

@@ -1,15 +1,18 @@
 use actix_web::{http::Method, web::Path};
 use contract_model::{
     api::gate::{Ask, Decide, Decided, DecisionSummary, Judgement, Newest, NewestQuery, Plan},
-    gate::{Decision, Policy},
+    gate::{Decision, Policy, Verdict},
 };
-use contract_store::Window;
+use contract_store::{Db, Window};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Endpoint;
 use crate::{
-    app::gate::{self, Question, decisions, newest, policy},
+    app::{
+        gate::{self, Question, decisions, newest, policy},
+        openapi::on_demand,
+    },
     http::{Body, Context, Reply},
 };
 
@@ -65,7 +68,9 @@ pub fn endpoints() -> Vec<Endpoint> {
 
 async fn ask(cx: Context, body: Body) -> Reply {
     let (question, links) = (Question::try_from(body.json::<Ask>()?)?, cx.links.clone());
-    cx.json(&cx.store.read(move |db| gate::explain(db, &links, &question)).await?)
+    let explain = move |db: &mut Db, question: &Question| gate::explain(db, &links, question);
+    let is_unknown = |it: &Judgement| it.verdict == Verdict::Unknown;
+    cx.json(&on_demand::answer(&cx.store, question, explain, is_unknown).await?)
 }
 
 async fn plan(cx: Context, body: Body) -> Reply {

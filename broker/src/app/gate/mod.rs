@@ -19,7 +19,7 @@ use contract_model::{
     api::gate::Judgement,
     gate::{Assessment, Policy, Verdict},
 };
-use contract_store::{Db, Id, Verification};
+use contract_store::{Content, Db, Id, Verification};
 pub use question::{Question, Replacing, Selector};
 pub use table::{LatestBy, Line, Showing, Table};
 
@@ -47,6 +47,13 @@ pub fn ask(
 pub fn explain(db: &mut Db, links: &Links, question: &Question) -> Result<Judgement> {
     let evidence = Evidence::gather(db, question)?;
     answer::judgement(db, Some(links), &evidence)
+}
+
+/// The provider versions and contents that the question needs, and that have no result.
+pub fn unverified(db: &mut Db, question: &Question) -> Result<Vec<(Id, Content)>> {
+    let evidence = Evidence::gather(db, question)?;
+    let bare = evidence.items().filter(|item| item.check.results.is_empty());
+    Ok(bare.filter_map(|it| Some((it.provider_version_id()?, it.publication.content))).collect())
 }
 
 /// Whether the provider version passed the content when it last ran it.

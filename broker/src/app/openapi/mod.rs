@@ -7,6 +7,7 @@
 pub mod backlog;
 mod comparison;
 pub mod documents;
+pub mod on_demand;
 mod relevance;
 mod results;
 mod stored;

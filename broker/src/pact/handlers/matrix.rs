@@ -1,6 +1,7 @@
 use actix_web::{http::StatusCode, web::Path};
 use chrono::{TimeDelta, Utc};
-use contract_store::RefKind;
+use contract_model::gate::Verdict;
+use contract_store::{Db, RefKind};
 use serde::Deserialize;
 
 use super::named_ref;
@@ -8,6 +9,7 @@ use crate::{
     app::{
         applications,
         gate::{self, LatestBy, Question, Replacing, Selector, Showing},
+        openapi::on_demand,
         pick::Pick,
         refs,
     },
@@ -93,7 +95,8 @@ fn latest_results() -> Showing {
 async fn answer(cx: &Context, (question, showing): (Question, Showing)) -> Reply {
     let links = cx.links.clone();
     let (answer, table) = if question.is_narrow() {
-        cx.store.read(move |db| gate::ask(db, &links, &question, &showing)).await?
+        let ask = move |db: &mut Db, it: &Question| gate::ask(db, &links, it, &showing);
+        on_demand::answer(&cx.store, question, ask, |it| it.0.verdict == Verdict::Unknown).await?
     } else {
         cx.store.scan(move |db| gate::ask(db, &links, &question, &showing)).await?
     };

@@ -1,0 +1,50 @@
+//! Pairs that nobody expected to meet, such as those of a rollback, are compared when the gate is asked.
+
+use contract_store::{Db, Id, Store};
+use itertools::Itertools;
+
+use super::{backlog, results};
+use crate::{
+    app::gate::{self, Question},
+    error::{Error, Result},
+};
+
+/// Asks a narrow question. If the answer is unknown and documents can help, compares and asks again.
+pub async fn answer<T: Send + 'static>(
+    store: &Store,
+    question: Question,
+    ask: impl Fn(&mut Db, &Question) -> Result<T> + Send + 'static,
+    is_unknown: fn(&T) -> bool,
+) -> Result<T> {
+    let first = move |db: &mut Db| {
+        let answer = ask(db, &question)?;
+        let lacking = if is_unknown(&answer) { lacking(db, &question)? } else { Vec::new() };
+        Ok::<_, Error>((answer, lacking, question, ask))
+    };
+    let (answer, lacking, question, ask) = store.read(first).await?;
+    if lacking.is_empty() {
+        return Ok(answer);
+    }
+    let versions = lacking.iter().map(|(version, _)| *version).unique().collect_vec();
+    store
+        .write(move |db| lacking.iter().try_for_each(|it| db.add_due_comparison(it.0, it.1)))
+        .await?;
+    for version in versions {
+        backlog::clear(store, version).await?;
+    }
+    store.read(move |db| ask(db, &question)).await
+}
+
+/// The provider versions with a document, each with a content that it has not been compared with.
+fn lacking(db: &mut Db, question: &Question) -> Result<Vec<(Id, Id)>> {
+    if !db.has_provider_contracts()? {
+        return Ok(Vec::new());
+    }
+    let unverified = gate::unverified(db, question)?.into_iter().into_group_map();
+    let mut lacking = Vec::new();
+    for of in db.provider_contracts(&unverified.keys().copied().collect_vec())? {
+        let contents = results::missing(db, &of, &unverified[&of.version_id])?;
+        lacking.extend(contents.iter().map(|content| (of.version_id, content.id)));
+    }
+    Ok(lacking)
+}
