@@ -5,7 +5,10 @@ use crate::support::{Reply, TestBroker};
 
 fn sign_in(broker: &TestBroker, next: &str, secret: &str) -> Reply {
     let request = broker.request("POST", &format!("/ui/sign-in?next={next}"));
-    request.header("content-type", "application/x-www-form-urlencoded").body(format!("secret={secret}")).into()
+    request
+        .header("content-type", "application/x-www-form-urlencoded")
+        .body(format!("secret={secret}"))
+        .into()
 }
 
 fn header<'a>(reply: &'a Reply, name: &str) -> &'a str {
@@ -26,7 +29,9 @@ fn a_session_writes_only_from_the_broker_s_pages_and_ends_with_its_token() {
     let audit = Reply::from(broker.request("GET", "/ui/audit").header(cookie.0, cookie.1));
     assert!(audit.text.contains("release-manager signed in") && audit.text.contains("Sign out"));
 
-    let write = |from: &[(&str, &str)]| status(&broker, "PUT", "/pacticipants/web/versions/1", &[&[cookie], from].concat());
+    let write = |from: &[(&str, &str)]| {
+        status(&broker, "PUT", "/pacticipants/web/versions/1", &[&[cookie], from].concat())
+    };
     assert_eq!([write(&[]), write(&[("origin", "https://other.example")])], [403, 403]);
     assert_eq!(write(&[("origin", &broker.url)]), 201);
 
@@ -38,7 +43,8 @@ fn a_session_writes_only_from_the_broker_s_pages_and_ends_with_its_token() {
 #[test]
 fn the_cookie_is_secure_and_signing_out_ends_it_on_the_server() {
     let broker = TestBroker::start_with(&["--base-url", "https://tools.example/broker"]);
-    let entered = sign_in(&broker, "https%3A%2F%2Fother.example", &broker.create_token("--role read"));
+    let entered =
+        sign_in(&broker, "https%3A%2F%2Fother.example", &broker.create_token("--role read"));
     assert_eq!(header(&entered, "location"), "https://tools.example/broker/ui");
     let (cookie, attributes) = header(&entered, "set-cookie").split_once("; ").unwrap();
     assert_eq!(attributes, "Path=/broker/; Max-Age=43200; HttpOnly; SameSite=Lax; Secure");

@@ -51,7 +51,8 @@ enum Command {
 impl Arguments {
     pub fn run(self) -> Result<(), Box<dyn Error>> {
         let operator = Caller::unlimited("operator", Role::Admin);
-        let store = Store::open(&self.database.location)?.as_caller(operator, "contract-broker token");
+        let store =
+            Store::open(&self.database.location)?.as_caller(operator, "contract-broker token");
         let lines = System::new().block_on(async {
             match self.command {
                 Command::Create { name, role, applications, environments, valid_days } => {

@@ -56,7 +56,11 @@ fn is_confidential(path: &[&str]) -> bool {
     matches!(
         path,
         ["webhooks" | "triggered-webhooks", ..]
-            | ["api" | "ui", "tokens" | "audit" | "secrets" | "deliveries" | "delivery" | "statuses", ..]
+            | [
+                "api" | "ui",
+                "tokens" | "audit" | "secrets" | "deliveries" | "delivery" | "statuses",
+                ..
+            ]
             | ["pacts", "provider", _, "consumer", _, "webhooks", ..]
             | ["pacts", "provider", _, "consumer", _, _, _, .., "triggered-webhooks"]
     )

@@ -75,6 +75,7 @@ async fn ask(cx: Context, body: Body) -> Reply {
 
 async fn plan(cx: Context, body: Body) -> Reply {
     let (ask, links) = (body.json()?, cx.links.clone());
+    on_demand::prepare(&cx.store, &ask).await?;
     cx.json(&cx.store.scan(move |db| gate::plan::plan(db, &links, ask)).await?)
 }
 
@@ -84,7 +85,8 @@ async fn newest(cx: Context) -> Reply {
 }
 
 async fn decide(cx: Context, body: Body) -> Reply {
-    let (request, links) = (body.json()?, cx.links.clone());
+    let (request, links) = (body.json::<Decide>()?, cx.links.clone());
+    on_demand::prepare(&cx.store, &request.question).await?;
     cx.json(&cx.store.write(move |db| decisions::decide(db, &links, request)).await?)
 }
 

@@ -141,6 +141,8 @@ fn problem(status: StatusCode, message: &str, faults: &[Fault]) -> Value {
         "title": status.canonical_reason(),
         "status": status.as_u16(),
         "detail": message,
+        // The Rust client prints only these.
+        "notices": [{"type": "error", "text": message}],
         "errors": errors.collect_vec(),
     })
 }

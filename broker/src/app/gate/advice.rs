@@ -81,12 +81,16 @@ fn remedies(db: &mut Db, links: &Links, item: Item) -> Result<Vec<Advice>> {
     };
     let link = links.content(pair, content.digest).href;
     let [provider, url, number] = [&pair.provider, &link, version].map(|word| shell_word(word));
-    Ok(vec![Advice {
+    let partial = run.filter(|run| run.outcome == Outcome::Partial);
+    let left_out = partial.map(|run| failures::of(db, content, run.id)).transpose()?;
+    let mut advice = left_out.into_iter().flatten().map(says).collect_vec();
+    advice.push(Advice {
         text: format!("{build} this against {} {version}:", pair.provider),
         command: Some(format!(
             "contract-cli verify --provider {provider} --provider-url \"$PROVIDER_URL\" --pact-url {url} --publish --provider-version {number}"
         )),
-    }])
+    });
+    Ok(advice)
 }
 
 /// Results that are nearly the ones required.

@@ -1,4 +1,4 @@
-//! What a verifier's report says went wrong, in a few short lines.
+//! What a verifier's report says went wrong or was left out, in a few short lines.
 
 use contract_model::{ContractKind, pact::Pact, text::count};
 use contract_store::{Content, Db, Id};
@@ -43,6 +43,11 @@ pub fn of(db: &mut Db, content: Content, result: Id) -> Result<Vec<String>> {
     }
     let untold = failed.len() - lines.len();
     lines.extend((untold > 0).then(|| format!("And {}.", count(untold, "more failure"))));
+    let skipped = report["skipped"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    lines.extend(
+        skipped.take(MOST_FAILURES).map(|name| format!("\"{}\" was not checked.", one_line(name))),
+    );
+    lines.extend(first_text([&report["note"]]));
     lines.extend(first_text([&report["buildUrl"]]).map(|url| format!("The build: {url}")));
     Ok(lines)
 }

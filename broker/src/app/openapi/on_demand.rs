@@ -1,11 +1,12 @@
 //! Pairs that nobody expected to meet, such as those of a rollback, are compared when the gate is asked.
 
+use contract_model::api::gate::Ask;
 use contract_store::{Db, Id, Store};
 use itertools::Itertools;
 
 use super::{backlog, results};
 use crate::{
-    app::gate::{self, Question},
+    app::gate::{self, Question, Replacing},
     error::{Error, Result},
 };
 
@@ -25,6 +26,19 @@ pub async fn answer<T: Send + 'static>(
     if lacking.is_empty() {
         return Ok(answer);
     }
+    compare(store, lacking).await?;
+    store.read(move |db| ask(db, &question)).await
+}
+
+/// Compares what these versions would meet in any order, ahead of a plan or a decision.
+pub async fn prepare(store: &Store, ask: &Ask) -> Result<()> {
+    let mut question = Question::try_from(ask.clone())?;
+    question.selectors.iter_mut().for_each(|selector| selector.replacing = Replacing::Nothing);
+    let lacking = store.scan(move |db| lacking(db, &question)).await?;
+    if lacking.is_empty() { Ok(()) } else { compare(store, lacking).await }
+}
+
+async fn compare(store: &Store, lacking: Vec<(Id, Id)>) -> Result<()> {
     let versions = lacking.iter().map(|(version, _)| *version).unique().collect_vec();
     store
         .write(move |db| lacking.iter().try_for_each(|it| db.add_due_comparison(it.0, it.1)))
@@ -32,7 +46,7 @@ pub async fn answer<T: Send + 'static>(
     for version in versions {
         backlog::clear(store, version).await?;
     }
-    store.read(move |db| ask(db, &question)).await
+    Ok(())
 }
 
 /// The provider versions with a document, each with a content that it has not been compared with.
