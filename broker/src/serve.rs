@@ -17,7 +17,7 @@ use crate::{
     api,
     app::{access::tokens, registry::traffic::Traffic},
     http::{self, Links, Observer, Shared},
-    jobs, pact, ui,
+    jobs, pact, tls, ui,
 };
 
 /// Longer than load balancers keep an idle connection, so that they never reuse a closing one.
@@ -46,6 +46,8 @@ pub struct Settings {
     #[arg(long, env = "CONTRACT_BROKER_LOG_READS")]
     log_reads: bool,
     #[command(flatten)]
+    tls: tls::Settings,
+    #[command(flatten)]
     access: access::Settings,
 }
 
@@ -63,11 +65,13 @@ pub struct ClientHeaders {
 }
 
 pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
-    let Settings { host, port, database, base_urls, jobs, client_headers, log_reads, access } =
+    let Settings { host, port, database, base_urls, jobs, client_headers, log_reads, tls, access } =
         settings;
     let listener = TcpListener::bind((host.as_str(), port))
         .map_err(|error| format!("cannot listen on {host}:{port}: {error}"))?;
-    let url = format!("http://{}", listener.local_addr()?);
+    let tls = tls.load()?;
+    let url =
+        format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
     let store = Store::open(&database.location)?;
     let access = Access::new(access, listener.local_addr()?, !base_urls.is_empty())?;
     let (system, needs_admin_token) = (System::new(), access.needs_admin_token());
@@ -104,8 +108,11 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
             .route("/metrics", web::get().to(http::metrics))
             .default_service(web::to(http::no_such_route))
     });
-    let server =
-        server.keep_alive(KEEP_ALIVE).client_request_timeout(SLOWEST_HEAD).listen(listener)?;
+    let server = server.keep_alive(KEEP_ALIVE).client_request_timeout(SLOWEST_HEAD);
+    let server = match tls {
+        Some(config) => server.listen_rustls_0_23(listener, config),
+        None => server.listen(listener),
+    }?;
     let first = needs_admin_token.then(|| system.block_on(store.write(tokens::create_first)));
     let secret = first.transpose()?.flatten().and_then(|token| token.secret);
     println!("Contract Broker is listening on {url}");

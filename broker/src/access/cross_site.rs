@@ -19,7 +19,8 @@ pub fn is_proxied(request: &HttpRequest) -> bool {
 /// Another name means a proxy that says nothing of itself, or a site that has pointed its own
 /// name at this machine.
 pub fn is_to_localhost(request: &HttpRequest) -> bool {
-    let authority = header(request, "host").unwrap_or_default();
+    // HTTP/2 has no Host header.
+    let authority = header(request, "host").or(request.uri().host()).unwrap_or_default();
     let host = match authority.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next(),
         None => authority.split(':').next(),
