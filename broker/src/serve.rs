@@ -16,7 +16,7 @@ use crate::{
     access::{self, Access},
     api,
     app::{access::tokens, registry::traffic::Traffic},
-    http::{self, Links, Observer, Shared},
+    http::{self, Links, Memory, Observer, Shared},
     jobs, pact, tls, ui,
 };
 
@@ -85,6 +85,7 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
         base_urls,
         jobs,
         access,
+        memory: Memory::default(),
         observer: Observer::new(log_reads),
         client_headers,
         traffic: traffic.clone(),

@@ -38,19 +38,25 @@ pub async fn guard(
             request.extensions_mut().insert(Arc::new(Errand { caller, action }));
             Ok(next.call(request).await?.map_into_boxed_body())
         }
-        Err(Error::NoCredentials)
-            if request.method().is_safe() && http::accepts(request.request(), "text/html") =>
+        Err(refusal @ (Error::NoCredentials | Error::Forbidden(_)))
+            if is_page_visit(request.request()) =>
         {
+            let is_known = matches!(refusal, Error::Forbidden(_));
+            let page = if is_known { "/ui/sign-in?role=higher&next=" } else { "/ui/sign-in?next=" };
             let wanted = request.uri().path_and_query().map_or("/", |target| target.as_str());
-            let link = Links::new(http::base_url(request.request()))
-                .root()
-                .with("/ui/sign-in?next=", wanted);
+            let link = Links::new(http::base_url(request.request())).root().with(page, wanted);
             Ok(request.into_response(
                 HttpResponse::SeeOther().insert_header((header::LOCATION, link.href)).finish(),
             ))
         }
         Err(refusal) => Ok(request.error_response(refusal)),
     }
+}
+
+fn is_page_visit(request: &HttpRequest) -> bool {
+    request.method().is_safe()
+        && http::accepts(request, "text/html")
+        && !request.headers().contains_key(header::ORIGIN)
 }
 
 async fn admit(request: &HttpRequest, need: Need) -> Result<Caller> {
@@ -82,8 +88,8 @@ async fn admit(request: &HttpRequest, need: Need) -> Result<Caller> {
     };
     let caller = match identity {
         Identity::Known(caller) | Identity::SignedIn(caller) => caller,
-        _ if is_open => Caller::unlimited("anonymous", Role::Admin),
-        Identity::Nobody if is_public => Caller::unlimited("anonymous", Role::Read),
+        _ if is_open => Caller::unlimited(Caller::ANONYMOUS, Role::Admin),
+        Identity::Nobody if is_public => Caller::unlimited(Caller::ANONYMOUS, Role::Read),
         Identity::Nobody => return Err(Error::NoCredentials),
         Identity::Wrong if access.throttle.is_shut(request) => return Err(Error::TooManyTries),
         Identity::Wrong => {

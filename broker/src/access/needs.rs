@@ -2,6 +2,8 @@
 
 use contract_model::access::Role;
 
+use crate::ui;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Need {
     Nothing,
@@ -19,36 +21,13 @@ pub fn of(method: &str, path: &str) -> Need {
             return Need::Nothing;
         }
         ["ui", "sign-in" | "sign-out", ..] => return Need::Nothing,
-        path if is_get && is_badge(path) => return Need::Badge,
+        _ if is_get && ui::is_badge(path) => return Need::Badge,
         path if is_confidential(path) => Role::Admin,
         _ if is_get => Role::Read,
         path if method == "POST" && is_question(path) => Role::Read,
         path if is_pipeline_work(method, path) => Role::Write,
         _ => Role::Admin,
     })
-}
-
-/// Whole shapes, since `badge` can also be the name of a tag or a version.
-fn is_badge(path: &[&str]) -> bool {
-    let [rest @ .., "badge" | "badge.svg"] = path else { return false };
-    matches!(
-        rest,
-        ["pacts", "provider", _, "consumer", _, "latest" | "latest-untagged"]
-            | ["pacts", "provider", _, "consumer", _, "latest", _]
-            | ["matrix", "provider", _, "latest", _, "consumer", _, "latest", _]
-            | ["pacticipants", _, "main-branch", "can-i-merge"]
-            | ["pacticipants", _, "latest-version", _, "can-i-deploy", "to", _]
-            | [
-                "pacticipants",
-                _,
-                "branches",
-                _,
-                "latest-version",
-                "can-i-deploy",
-                "to-environment",
-                _
-            ]
-    )
 }
 
 /// Webhooks and their logs can hold what their targets answered, and addresses that are secrets.

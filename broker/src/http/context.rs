@@ -18,7 +18,7 @@ use contract_store::{Store, access::Errand};
 use serde::{Serialize, de::DeserializeOwned};
 use url::{Url, form_urlencoded};
 
-use super::{Fields, Link, Links, Observer, Paging, origin, query};
+use super::{Fields, Link, Links, Memory, Observer, Paging, origin, query};
 use crate::{
     access::Access,
     app::registry::traffic::Traffic,
@@ -36,6 +36,7 @@ pub struct Shared {
     pub jobs: Jobs,
     pub access: Access,
     pub observer: Observer,
+    pub memory: Memory,
     pub client_headers: ClientHeaders,
     pub traffic: Arc<Traffic>,
 }
@@ -142,12 +143,10 @@ impl Context {
     }
 
     pub fn reply(&self, status: StatusCode, body: &impl Serialize) -> Reply {
-        let mut json = Vec::with_capacity(4096);
-        serde_json::to_writer(&mut json, body).expect("views have a JSON form");
-        self.reply_with_json(status, json)
+        self.reply_with_json(status, to_json(body))
     }
 
-    pub fn reply_with_json(&self, status: StatusCode, json: Vec<u8>) -> Reply {
+    pub fn reply_with_json(&self, status: StatusCode, json: impl Into<web::Bytes>) -> Reply {
         let is_plain = !self.accepts("hal+json") && self.accepts("application/json");
         let media_type = if is_plain {
             "application/json;charset=utf-8"
@@ -156,7 +155,7 @@ impl Context {
         };
         Ok(HttpResponse::build(status)
             .content_type(HeaderValue::from_static(media_type))
-            .body(json))
+            .body(json.into()))
     }
 
     pub fn text(&self, status: StatusCode, text: String) -> Reply {
@@ -169,6 +168,12 @@ impl Context {
     pub fn deleted(&self) -> Reply {
         Ok(HttpResponse::NoContent().finish())
     }
+}
+
+pub fn to_json(body: &impl Serialize) -> Vec<u8> {
+    let mut json = Vec::with_capacity(8192);
+    serde_json::to_writer(&mut json, body).expect("views have a JSON form");
+    json
 }
 
 pub fn saved_status(is_new: bool) -> StatusCode {

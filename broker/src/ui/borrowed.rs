@@ -88,14 +88,9 @@ fn signposts() -> Table {
 /// A scope keeps every request that enters it, so only those that it has a route for may enter.
 /// The cheap tests come first: every request of the protocol passes here.
 fn is_borrowed(request: &GuardContext) -> bool {
-    fn paths(table: Table) -> ResourceDef {
-        ResourceDef::new(Vec::from_iter(table.into_iter().flat_map(|(paths, _)| paths)))
-    }
-    static BADGES: LazyLock<ResourceDef> = LazyLock::new(|| paths(badges()));
     static SIGNPOSTS: LazyLock<ResourceDef> = LazyLock::new(|| paths(signposts()));
     let (method, path) = (&request.head().method, request.head().uri.path());
-    let may_be_badge = path.ends_with("/badge") || path.ends_with("/badge.svg");
-    (may_be_badge && method == Method::GET && BADGES.is_match(path))
+    (method == Method::GET && is_badge(path))
         || (signposts::is_browser(request) && SIGNPOSTS.is_match(path))
 }
 
@@ -105,4 +100,14 @@ pub fn routes(config: &mut ServiceConfig) {
         scope.service(web::resource(paths).route(route))
     });
     config.service(scope.guard(fn_guard(is_borrowed)).wrap(from_fn(failure::as_page)));
+}
+
+/// By its whole shape, since `badge` can also be the name of a tag or a version.
+pub fn is_badge(path: &str) -> bool {
+    static BADGES: LazyLock<ResourceDef> = LazyLock::new(|| paths(badges()));
+    (path.ends_with("/badge") || path.ends_with("/badge.svg")) && BADGES.is_match(path)
+}
+
+fn paths(table: Table) -> ResourceDef {
+    ResourceDef::new(Vec::from_iter(table.into_iter().flat_map(|(paths, _)| paths)))
 }

@@ -20,10 +20,11 @@ use actix_web::{
     web::{self, ServiceConfig, get, post},
 };
 
+pub use self::borrowed::is_badge;
 use self::{
     pages::{
-        api, applications, contracts, deliveries, environments, failure, gate, matrix, network,
-        overview, registry, schemas, usage, verification,
+        api, applications, audit, contracts, deliveries, environments, failure, gate, matrix,
+        network, overview, registry, schemas, sign_in, usage, verification,
     },
     visit::Ui,
 };
@@ -57,6 +58,12 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/deliveries/log", post().to(deliveries::retry))
         .route("/deliveries/statuses", get().to(deliveries::statuses))
         .route("/deliveries/statuses", post().to(deliveries::retry_statuses))
+        .route("/audit", get().to(audit::list))
+        .route("/sign-in", get().to(sign_in::show))
+        .route("/sign-in", post().to(sign_in::submit))
+        .route("/sign-in/oidc", get().to(sign_in::begin_oidc))
+        .route("/sign-in/callback", get().to(sign_in::finish_oidc))
+        .route("/sign-out", post().to(sign_in::sign_out))
         .route("/api", get().to(api::show))
         .route("/relationships", get().to(signposts::overview))
         .default_service(web::to(http::no_such_route));

@@ -12,11 +12,13 @@ use actix_web::{
 };
 use askama::Template;
 use chrono::{DateTime, Utc};
+use contract_model::access::Caller;
 use contract_model::access::Role;
 use contract_store::Db;
 use url::form_urlencoded;
 
 use crate::{
+    access::{SESSION_COOKIE, cookie},
     error::{Error, Result},
     http::{Context, Links, Reply},
 };
@@ -27,7 +29,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     frame-ancestors 'none'";
 
 /// Each section's title and path, and the first segments of the other pages in it.
-const SECTIONS: [(&str, &str, &[&str]); 8] = [
+const SECTIONS: [(&str, &str, &[&str]); 9] = [
     ("Overview", "", &[]),
     ("Can I deploy", "/can-i-deploy", &["decisions", "decision"]),
     ("Environments", "/environments", &["deployments"]),
@@ -39,6 +41,7 @@ const SECTIONS: [(&str, &str, &[&str]); 8] = [
     ("Network", "/network", &[]),
     ("Registry", "/registry", &[]),
     ("Deliveries", "/deliveries", &[]),
+    ("Audit", "/audit", &[]),
     ("API", "/api", &[]),
 ];
 
@@ -75,7 +78,9 @@ impl Ui {
             page: request.path().strip_prefix("/ui").unwrap_or_default().to_owned(),
             parameters: parameters.into_owned().filter(|(_, value)| !value.is_empty()).collect(),
             now: Utc::now(),
-            user: None,
+            user: cookie(request, SESSION_COOKIE)
+                .map(|_| cx.caller().name.clone())
+                .filter(|name| name != Caller::ANONYMOUS),
             cx,
         }
     }

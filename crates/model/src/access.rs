@@ -54,6 +54,8 @@ pub struct Caller {
 }
 
 impl Caller {
+    pub const ANONYMOUS: &str = "anonymous";
+
     pub fn unlimited(name: impl Into<String>, role: Role) -> Self {
         Self { name: name.into(), role, applications: Vec::new(), environments: Vec::new() }
     }

@@ -74,13 +74,13 @@ impl Db {
         Ok(db)
     }
 
-    /// Begins a transaction on a kept connection, or on a new one if that has gone stale.
-    pub(crate) fn begin(
+    /// Runs a first statement on a kept connection, or on a new one if that has gone stale.
+    pub(crate) fn begin<T>(
         kept: Option<Self>,
         location: &str,
-        begin: fn(&mut Self) -> Result<()>,
-    ) -> Result<Self> {
-        let begun = |mut db: Self| begin(&mut db).map(|()| db);
+        begin: fn(&mut Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let begun = |mut db: Self| begin(&mut db).map(|first| (db, first));
         kept.and_then(|db| begun(db).ok()).map_or_else(|| begun(Self::connect(location)?), Ok)
     }
 

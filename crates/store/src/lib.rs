@@ -10,6 +10,7 @@ mod migrations;
 pub mod openapi;
 pub mod overview;
 pub mod registry;
+mod revision;
 mod schema;
 mod store;
 mod tables;

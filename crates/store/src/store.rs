@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use contract_model::access::Caller;
 use tokio::{sync::Semaphore, task};
@@ -77,7 +77,7 @@ impl Store {
         E: From<Error> + Send + 'static,
     {
         if is_postgres(&self.shared.location) {
-            self.on_thread(&self.shared.lookups, work).await
+            self.on_thread(&self.shared.lookups, |shared| shared.snapshot(work)).await
         } else {
             self.shared.snapshot(work)
         }
@@ -92,13 +92,22 @@ impl Store {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
-        self.on_thread(&self.shared.scans, work).await
+        self.on_thread(&self.shared.scans, |shared| shared.snapshot(work)).await
+    }
+
+    /// A number that every write changes, on whichever replica.
+    pub async fn revision(&self) -> Result<i64> {
+        if is_postgres(&self.shared.location) {
+            self.on_thread(&self.shared.lookups, Shared::revision).await
+        } else {
+            self.shared.revision()
+        }
     }
 
     async fn on_thread<T, E>(
         &self,
         turns: &Arc<Semaphore>,
-        work: impl FnOnce(&mut Db) -> Result<T, E> + Send + 'static,
+        work: impl FnOnce(&Shared) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E>
     where
         T: Send + 'static,
@@ -107,23 +116,34 @@ impl Store {
         let (turn, shared) = (turns.clone().acquire_owned().await, self.shared.clone());
         let reading = task::spawn_blocking(move || {
             let _turn = turn;
-            shared.snapshot(work)
+            work(&shared)
         });
         reading.await.map_err(|panic| Error::Failed(panic.to_string()))?
     }
 }
 
 impl Shared {
+    fn idle(&self) -> MutexGuard<'_, Vec<Db>> {
+        self.idle.lock().expect("nothing panics under this lock")
+    }
+
+    /// One query needs no transaction.
+    fn revision(&self) -> Result<i64> {
+        let kept = self.idle().pop();
+        let (db, revision) = Db::begin(kept, &self.location, Db::revision)?;
+        self.idle().push(db);
+        Ok(revision)
+    }
+
     fn snapshot<T, E: From<Error>>(
         &self,
         work: impl FnOnce(&mut Db) -> Result<T, E>,
     ) -> Result<T, E> {
-        let idle = || self.idle.lock().expect("nothing panics under this lock");
-        let kept = idle().pop();
-        let mut db = Db::begin(kept, &self.location, Db::begin_read)?;
+        let kept = self.idle().pop();
+        let (mut db, ()) = Db::begin(kept, &self.location, Db::begin_read)?;
         let answer = work(&mut db);
         db.roll_back("ROLLBACK")?;
-        idle().push(db);
+        self.idle().push(db);
         answer
     }
 }

@@ -61,7 +61,7 @@ impl Writer {
             while let Ok(first) = queue.recv() {
                 let mut group = vec![first];
                 let commit =
-                    Db::begin(kept.take(), &location, Db::begin_write).and_then(|mut db| {
+                    Db::begin(kept.take(), &location, Db::begin_write).and_then(|(mut db, ())| {
                         write_group(&mut db, &mut group, &queue)?;
                         // After a failure the connection is dropped instead, which rolls back.
                         kept = Some(db);
@@ -106,5 +106,6 @@ fn write_group(
         let Some(next) = latecomers.next() else { break };
         group.push(next);
     }
+    db.advance_revision()?;
     db.command("COMMIT")
 }

@@ -23,6 +23,8 @@ pub struct Answer {
     tally: Tally,
     ignored: Option<usize>,
     pub notices: Vec<Notice>,
+    /// Whether its evidence can grow stale.
+    pub is_perishable: bool,
 }
 
 impl Answer {
@@ -55,6 +57,7 @@ impl Answer {
             tally,
             ignored: (!evidence.meeting.ignored.is_empty()).then_some(ignored),
             notices: remarks(evidence),
+            is_perishable: evidence.policy.max_evidence_age.is_some(),
         }
     }
 

@@ -8,13 +8,13 @@ use super::named_ref;
 use crate::{
     app::{
         applications,
-        gate::{self, LatestBy, Question, Replacing, Selector, Showing},
+        gate::{self, Answer, LatestBy, Question, Replacing, Selector, Showing, Table},
         openapi::on_demand,
         pick::Pick,
         refs,
     },
     error::{Error, Result},
-    http::{Context, Fields, Reply},
+    http::{Context, Fields, Lasts, Reply, to_json},
     pact::views::matrix as view,
 };
 
@@ -92,18 +92,30 @@ fn latest_results() -> Showing {
     Showing { latest_by: Some(LatestBy::PairOfVersions), ..Showing::default() }
 }
 
-async fn answer(cx: &Context, (question, showing): (Question, Showing)) -> Reply {
-    let links = cx.links.clone();
-    let (answer, table) = if question.is_narrow() {
-        let ask = move |db: &mut Db, it: &Question| gate::ask(db, &links, it, &showing);
-        on_demand::answer(&cx.store, question, ask, |it| it.0.verdict == Verdict::Unknown).await?
-    } else {
-        cx.store.scan(move |db| gate::ask(db, &links, &question, &showing)).await?
-    };
+async fn answer(cx: &Context, asked: (Question, Showing)) -> Reply {
     if cx.accepts("text/plain") && !cx.accepts("json") {
+        let (answer, table) = consult(cx, asked).await?;
         return cx.text(StatusCode::OK, view::text(&answer, &table));
     }
-    cx.ok(&view::matrix(&cx.links, &answer, &table))
+    let json = cx.remembered(async || {
+        let (answer, table) = consult(cx, asked).await?;
+        let lasts = if answer.is_perishable { Lasts::NotAtAll } else { Lasts::UntilWrite };
+        Ok((to_json(&view::matrix(&cx.links, &answer, &table)), lasts))
+    });
+    cx.reply_with_json(StatusCode::OK, json.await?)
+}
+
+async fn consult(
+    cx: &Context,
+    (question, showing): (Question, Showing),
+) -> Result<(Answer, Table)> {
+    let links = cx.links.clone();
+    let ask = move |db: &mut Db, question: &Question| gate::ask(db, &links, question, &showing);
+    if question.is_narrow() {
+        on_demand::answer(&cx.store, question, ask, |it| it.0.verdict == Verdict::Unknown).await
+    } else {
+        cx.store.scan(move |db| ask(db, &question)).await
+    }
 }
 
 fn read(mut query: Fields, mut selectors: Vec<Selector>) -> Result<(Question, Showing)> {

@@ -12,7 +12,7 @@ use crate::{
         publishing::{self, Contract, OnConflict},
     },
     error::{Error, Result},
-    http::{Body, Context, Reply, off_thread_if_large, saved_status},
+    http::{Body, Context, Lasts, Reply, off_thread_if_large, saved_status},
     pact::{metadata::Metadata, views::pacts as view},
 };
 
@@ -52,11 +52,11 @@ impl PactPath {
 
 pub async fn show(cx: Context, path: Path<PactPath>) -> Reply {
     let (metadata, locator) = (path.metadata(), path.into_inner().into_locator());
-    let (found, document) = cx.store.read(move |db| contracts::fetch(db, &locator)).await?;
-    cx.reply_with_json(
-        StatusCode::OK,
-        view::contract(&cx.links, &found, document, metadata.as_ref()),
-    )
+    let json = cx.remembered(async || {
+        let (found, document) = cx.store.read(move |db| contracts::fetch(db, &locator)).await?;
+        Ok((view::contract(&cx.links, &found, document, metadata.as_ref()), Lasts::UntilWrite))
+    });
+    cx.reply_with_json(StatusCode::OK, json.await?)
 }
 
 /// PUT publishes, and PATCH merges.

@@ -43,7 +43,7 @@ pub fn contract(
 ) -> Vec<u8> {
     let mut json = document.into_bytes();
     json.pop();
-    json.reserve(4096);
+    json.reserve_exact(4096);
     let added = "views have a JSON form";
     json.extend(br#","createdAt":"#);
     serde_json::to_writer(&mut json, &found.publication.created_at).expect(added);

@@ -16,7 +16,8 @@ struct Page<'a> {
 }
 
 pub async fn list(ui: Ui) -> Reply {
-    let query = AuditQuery { caller: ui.optional("caller"), before: ui.text("before").parse().ok() };
+    let query =
+        AuditQuery { caller: ui.optional("caller"), before: ui.text("before").parse().ok() };
     let entries = query.entries(&ui.cx).await?;
     let last = entries.get(AuditQuery::PAGE_SIZE as usize - 1);
     let older = last.map(|entry| ui.varied("before", &entry.id.to_string()));

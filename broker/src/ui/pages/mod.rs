@@ -1,5 +1,6 @@
 pub mod api;
 pub mod applications;
+pub mod audit;
 pub mod contracts;
 pub mod deliveries;
 pub mod environments;
@@ -10,6 +11,7 @@ pub mod network;
 pub mod overview;
 pub mod registry;
 pub mod schemas;
+pub mod sign_in;
 pub mod usage;
 pub mod verification;
 

@@ -57,8 +57,10 @@ pub async fn submit(ui: Ui, Form(Credentials { user, secret }): Form<Credentials
         return begin_session(&ui, caller, token, ui.text("next")).await;
     }
     access.throttle.count_failure(request);
-    let mut refused = page(&ui, Some(if is_shut { Error::TooManyTries } else { Error::WrongCredentials }))?;
-    *refused.status_mut() = if is_shut { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN };
+    let mut refused =
+        page(&ui, Some(if is_shut { Error::TooManyTries } else { Error::WrongCredentials }))?;
+    *refused.status_mut() =
+        if is_shut { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN };
     Ok(refused)
 }
 
@@ -72,7 +74,9 @@ pub async fn begin_oidc(ui: Ui) -> Reply {
 pub async fn finish_oidc(ui: Ui) -> Reply {
     let kept = cookie(ui.cx.request(), ATTEMPT_COOKIE).and_then(|kept| kept.split_once('.'));
     let (Some((secret, next)), Some(code)) = (kept, ui.optional("code")) else {
-        return Err(Error::Forbidden("The sign-in was refused, or took too long. Try again.".into()));
+        return Err(Error::Forbidden(
+            "The sign-in was refused, or took too long. Try again.".into(),
+        ));
     };
     let attempt = oidc::Attempt { secret, callback: &callback(&ui) };
     let caller = provider(&ui)?.finish(&attempt, ui.text("state"), &code).await?;
@@ -107,9 +111,14 @@ async fn begin_session(ui: &Ui, caller: Caller, token: Option<Token>, next: &str
 
 fn redirect_with_cookie(ui: &Ui, to: String, (name, value): (&str, &str), seconds: i64) -> Reply {
     let secure = if ui.cx.links.root().href.starts_with("https:") { "; Secure" } else { "" };
-    let line = format!("{name}={value}; Path={}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}", ui.outside("/"));
+    let line = format!(
+        "{name}={value}; Path={}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}",
+        ui.outside("/")
+    );
     let mut response = redirect(to)?;
-    let line = line.try_into().map_err(|_| Error::Malformed("The path prefix cannot go in a cookie.".into()))?;
+    let line = line
+        .try_into()
+        .map_err(|_| Error::Malformed("The path prefix cannot go in a cookie.".into()))?;
     response.headers_mut().insert(header::SET_COOKIE, line);
     Ok(response)
 }
