@@ -99,12 +99,8 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
             .wrap(middleware::from_fn(http::render_errors))
             .wrap(middleware::from_fn(http::observe))
             // Routes are tried in order. The guard spares each interface the other's.
-            .service(
-                web::scope("")
-                    .guard(guard::fn_guard(is_ours))
-                    .configure(api::routes)
-                    .configure(ui::routes),
-            )
+            .service(web::scope("").guard(guard::fn_guard(is_ours)).configure(api::routes))
+            .configure(ui::routes)
             .configure(pact::routes)
             .route("/metrics", web::get().to(http::metrics))
             .default_service(web::to(http::no_such_route))

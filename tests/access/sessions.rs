@@ -49,7 +49,7 @@ fn the_cookie_is_secure_and_signing_out_ends_it_on_the_server() {
     let (cookie, attributes) = header(&entered, "set-cookie").split_once("; ").unwrap();
     assert_eq!(attributes, "Path=/broker/; Max-Age=43200; HttpOnly; SameSite=Lax; Secure");
     let get = |path| status(&broker, "GET", path, &[("cookie", cookie)]);
-    assert_eq!([get("/ui"), get("/ui/audit"), get("/ui/statuses")], [200, 403, 403]);
+    assert_eq!([get("/ui"), get("/ui/audit"), get("/ui/deliveries/statuses")], [200, 403, 403]);
     assert_eq!(status(&broker, "POST", "/ui/sign-out", &[("cookie", cookie)]), 303);
     assert_eq!(get("/ui"), 401);
 }

@@ -35,11 +35,7 @@ fn is_confidential(path: &[&str]) -> bool {
     matches!(
         path,
         ["webhooks" | "triggered-webhooks", ..]
-            | [
-                "api" | "ui",
-                "tokens" | "audit" | "secrets" | "deliveries" | "delivery" | "statuses",
-                ..
-            ]
+            | ["api" | "ui", "tokens" | "audit" | "secrets" | "deliveries", ..]
             | ["pacts", "provider", _, "consumer", _, "webhooks", ..]
             | ["pacts", "provider", _, "consumer", _, _, _, .., "triggered-webhooks"]
     )
