@@ -11,7 +11,8 @@ install_tools() {
   fi
   python3 -m venv "${tools:?}/python"
   PATH=$tools/python/bin:$PATH:$tools/conda/bin
-  pip install --quiet --disable-pip-version-check --requirement .ci/requirements.txt
+  pip install --quiet --disable-pip-version-check --requirement .ci/requirements.txt \
+    --requirement tests/faults/requirements.txt
   command -v actionlint >/dev/null ||
     micromamba create --yes --quiet --prefix "$tools/conda" --channel conda-forge actionlint
 }

@@ -8,6 +8,7 @@ from itertools import count
 from harness import Broker, Timings, gate, median, once, pact, place, publish, verify_selected
 
 SELECTION = {"providerVersionBranch": "main", "includeWipPactsSince": "2020-01-01"}
+CLEAN_UP = "--keep-days", "0", "--limit", "10000"
 
 
 def wide(broker: Broker, scale: int) -> Timings:
@@ -78,6 +79,7 @@ def deep(broker: Broker, scale: int) -> Timings:
         "backup": lambda: command("backup", "backup.db"),
         "export": lambda: command("export", "export.jsonl"),
         "import": lambda: command("import", "export.jsonl", database="copy.db"),
+        "clean-up of 10,000": lambda: command("clean-up", "--apply", *CLEAN_UP),
     }
     stalls: list[float] = []
 

@@ -100,6 +100,7 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
             .wrap(middleware::from_fn(http::observe))
             // Routes are tried in order. The guard spares each interface the other's.
             .service(web::scope("").guard(guard::fn_guard(is_ours)).configure(api::routes))
+            // It takes badges and browsers from among the protocol's paths.
             .configure(ui::routes)
             .configure(pact::routes)
             .route("/metrics", web::get().to(http::metrics))

@@ -5,7 +5,6 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
-
 from harness import BIN_DIR, PROGRAMS, Broker, Cli, Shell
 
 

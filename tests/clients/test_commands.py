@@ -3,11 +3,10 @@
 import json
 import re
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import pytest
-
-from harness import PROGRAMS, Broker, Cli, Shell, pact
+from harness import PROGRAMS, Broker, Cli, Shell, pact, provider
 
 VERSION = "1.0.0+build.7"
 not_in_ruby = pytest.mark.parametrize("cli", ["rust", "ours"], indirect=True)
@@ -25,7 +24,6 @@ def test_ours_has_every_official_command(shell: Shell) -> None:
     # These start the Ruby broker, or describe the program itself.
     official -= {"docker", "ruby", "version", "tree"}
     assert len(official) > 25
-    official = {name for name in official if "webhook" not in name}
     assert official - set(re.findall(r"^  ([a-z-]+)\b", ours, re.M)) == set()
 
 
@@ -135,3 +133,19 @@ def test_pacts_states_and_live_versions(cli: Cli, broker: Broker, web: str, api:
         cli(f"get-pacts --provider {api} {which} --download --download-dir {folder}")
         pacts = [json.loads(file.read_text()) for file in (cli.shell.folder / folder).iterdir()]
         assert {it["interactions"][0]["description"] for it in pacts} == routes
+
+
+def test_webhooks(cli: Cli, broker: Broker, web: str, api: str) -> None:
+    broker.publish(web, "1", "main", api, "/a")
+    uuid, filters = str(uuid4()), f"--consumer {web} --provider {api} --request POST"
+    with provider({}) as url:
+        cli(f"create-webhook {url}/first {filters} --contract-content-changed")
+        for route in ("second", "third"):
+            cli(
+                f"create-or-update-webhook {url}/{route} {filters} --contract-published --uuid {uuid}"
+            )
+        cli(f"test-webhook --uuid {uuid}")
+    saved = broker.get("webhooks", uuid)
+    assert (saved["request"]["url"], saved["provider"]["name"]) == (f"{url}/third", api)
+    listed = broker.get("webhooks", "provider", api, "consumer", web)
+    assert len(listed["_links"]["pb:webhooks"]) == 2

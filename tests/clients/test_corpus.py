@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-
 from harness import HERE, Broker, path
 
 CORPUS = Path(os.environ.get("PACT_CORPUS", HERE.parents[2] / "shared/data/pacts"))

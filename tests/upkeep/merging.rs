@@ -124,3 +124,15 @@ fn the_manual_is_right() {
     broker.publishes("web 1", "orders", "/a").builds_on("main", "order-api 1");
     broker.builds_on("main", "orders 2").project().follow("docs/clean-up.md");
 }
+
+#[test]
+fn an_old_name_does_not_come_back_as_an_empty_application() {
+    let broker = TestBroker::start();
+    broker.publishes("web 1", "carts", "/a").moves("rename", "carts", "baskets").ok();
+    assert!(
+        broker.put("/pacticipants/carts/versions/2", json!({})).is(409)["error"]
+            .as_str()
+            .unwrap()
+            .contains("baskets")
+    );
+}

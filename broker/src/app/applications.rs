@@ -35,7 +35,7 @@ pub fn ensure(db: &mut Db, name: &str) -> Result<Application> {
     if let Some(application) = db.application(name)? {
         return Ok(application);
     }
-    match db.application_names_like(name)?.pop() {
+    match db.successor(name)?.or(db.application_names_like(name)?.pop()) {
         Some(known) => Err(Error::Lookalike { new: name.to_owned(), known }),
         None => create(db, name),
     }

@@ -12,7 +12,6 @@ use super::handlers::{
 
 pub fn routes(config: &mut ServiceConfig) {
     config
-        // First, as it takes badges and browsers from among the paths below.
         .service(resource("/matrix").get(matrix::ask))
         .service(resource("/pacts/latest").get(pact_lists::latest_of_all))
         .configure(super::webhooks::routes)

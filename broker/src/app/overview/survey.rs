@@ -7,7 +7,7 @@ use std::{
 
 use chrono::{Days, NaiveDate};
 use contract_model::{gate::Verdict, registry::Status};
-use contract_store::{Application, Db, Environment, RefKind, Store, Version, overview::Edition};
+use contract_store::{Application, Db, Environment, RefKind, Store, Version};
 use itertools::Itertools;
 use tokio::sync::Mutex;
 
@@ -24,8 +24,8 @@ use crate::{app::registry::snapshot, error::Result};
 const LIFETIME: Duration = Duration::from_secs(1);
 const SUNSET_WARNING: Days = Days::new(30);
 
-/// With a time, and an edition, from before it was worked out.
-static LAST: Mutex<Option<(Instant, Edition, Arc<Survey>)>> = Mutex::const_new(None);
+/// With a time, and the database's revision, from before it was worked out.
+static LAST: Mutex<Option<(Instant, i64, Arc<Survey>)>> = Mutex::const_new(None);
 
 pub struct Survey {
     pub applications: Vec<Summary>,
@@ -49,17 +49,17 @@ pub struct Summary {
 /// It holds every write that ended before this call, on any replica.
 pub async fn current(store: &Store) -> Result<Arc<Survey>> {
     let asked = Instant::now();
-    let edition = store.read(Db::edition).await?;
+    let revision = store.revision().await?;
     // Those who wait here share the next survey.
     let mut last = LAST.lock().await;
     if let Some((begun, known, survey)) = &*last
-        && (*begun > asked || (*known == edition && begun.elapsed() < LIFETIME))
+        && (*begun > asked || (*known == revision && begun.elapsed() < LIFETIME))
     {
         return Ok(survey.clone());
     }
     let begun = Instant::now();
     let survey = Arc::new(store.scan(take).await?);
-    *last = Some((begun, edition, survey.clone()));
+    *last = Some((begun, revision, survey.clone()));
     Ok(survey)
 }
 
