@@ -14,7 +14,7 @@ mod validator;
 
 pub use diff::{Diff, DiffOptions, Direction, Finding, Rule, Verdict, diff, diff_across};
 pub use fixtures::*;
-pub use generate::{Generator, Style};
+pub use generate::{Generator, Style, infer};
 pub use validator::{Validator, Violation};
 
 #[cfg(test)]

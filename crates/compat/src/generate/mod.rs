@@ -1,6 +1,7 @@
 //! Makes up values that a schema accepts. The same seed gives the same value.
 
 mod containers;
+mod infer;
 mod numbers;
 mod pattern;
 mod strings;
@@ -11,6 +12,7 @@ use contract_model::{Fault, schema::Schemas};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::Value;
 
+pub use self::infer::infer;
 use crate::{
     Validator,
     bundle::bundle,
@@ -60,6 +62,10 @@ impl Generator {
         let validator = Validator::of_bundle(&bundle, true).map_err(|e| refusal(schema, &e))?;
         let (root, catalog) = Catalog::split(bundle);
         Ok(Self { root, catalog, validator })
+    }
+
+    pub fn accepts(&self, value: &Value) -> bool {
+        self.validator.is_valid(value)
     }
 
     /// A value that the schema accepts; none if it has none, or none was found within the limits.

@@ -4,6 +4,7 @@
 //! become exchanges. `check` holds each exchange to the operation that the router finds for it.
 
 mod check;
+mod endpoint;
 pub(crate) mod exchange;
 mod fixtures;
 mod media;
@@ -16,6 +17,7 @@ mod router;
 mod tests;
 
 use contract_model::{fixture::PinnedFixtures, pact::Pact};
+pub use endpoint::{Endpoint, Field, Location};
 pub use report::{Checked, Outcome, Problem, Report, Rule};
 
 use self::{exchange::Expectation, operation::Operation, router::Router};

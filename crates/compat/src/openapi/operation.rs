@@ -20,6 +20,7 @@ pub struct Operation {
     pub responses: BTreeMap<String, Response>,
     /// A request needs all the credentials of any one entry.
     pub security: Vec<Vec<Credential>>,
+    pub extensions: Vec<(String, Value)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]

@@ -137,6 +137,7 @@ impl<'a> Reader<'a> {
             needs_body,
             responses,
             security: self.security(inherited("security"))?,
+            extensions: super::endpoint::extensions([root, item, written]),
         })
     }
 
