@@ -115,7 +115,7 @@ fn lacking(result: &Result<PinnedFixtures, Vec<Fault>>) -> Option<&Fault> {
 }
 
 /// The search ends at the root of the file's repository, or at the current folder.
-fn nearest(file: &str) -> Option<PathBuf> {
+pub fn nearest(file: &str) -> Option<PathBuf> {
     let (file, here) = (path::absolute(file).ok()?, path::absolute(".").ok()?);
     let above = (file.ancestors().skip(1))
         .take_while_inclusive(|folder| *folder != here && !folder.join(".git").exists());

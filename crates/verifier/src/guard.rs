@@ -5,15 +5,16 @@ use url::{Host, Url};
 use crate::Settings;
 
 pub fn permit(settings: &Settings) -> Result<(), String> {
+    permit_for("scenarios and sequences", settings)
+}
+
+pub fn permit_for(what: &str, settings: &Settings) -> Result<(), String> {
     if settings.is_production {
-        return Err(
-            "scenarios and sequences never run on a target that is marked `production = true`"
-                .to_owned(),
-        );
+        return Err(format!("{what} never run on a target that is marked `production = true`"));
     }
     match settings.urls().find(|url| !is_loopback(url)).and_then(Url::host_str) {
         Some(host) if !settings.allows_remote => Err(format!(
-            "scenarios and sequences change data, and {host} is not this machine\n\
+            "{what} change data, and {host} is not this machine\n\
              hint: pass --allow-remote if it is a test system"
         )),
         _ => Ok(()),
@@ -57,6 +58,7 @@ mod tests {
             accepts_any_certificate: false,
             is_production: false,
             allows_remote: false,
+            chaos: None,
         }
     }
 

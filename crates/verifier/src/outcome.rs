@@ -112,7 +112,7 @@ impl Outcome {
     ) -> Self {
         let time = exchanges.iter().map(Exchange::time).sum();
         if mismatches.is_empty() {
-            return Self { time, ..Self::new(Status::Passed, None) };
+            return Self { time, ..Self::new(Status::Passed, crate::chaos::unnoticed(exchanges)) };
         }
         let mask = Secrets::of(settings, exchanges).masker();
         // Cutting first could leave half of a secret, which would no longer be recognised.

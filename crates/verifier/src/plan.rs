@@ -123,7 +123,7 @@ fn contexts<'a>(item: &'a Item, settings: &'a Settings) -> Vec<(Context<'a>, Opt
     if contexts.is_empty() { vec![(Context::new(settings, scope, None), None)] } else { contexts }
 }
 
-fn scope<'a>(item: &Item, settings: &'a Settings) -> Result<Option<&'a Scope>, String> {
+pub fn scope<'a>(item: &Item, settings: &'a Settings) -> Result<Option<&'a Scope>, String> {
     let Some(name) = item.scope.as_ref().or(settings.default_scope.as_ref()) else {
         return Ok(None);
     };

@@ -56,7 +56,7 @@ pub struct Secrets(BTreeSet<String>);
 
 impl Secrets {
     pub fn of(settings: &Settings, exchanges: &[Exchange]) -> Self {
-        let mut secrets = Self::default();
+        let mut secrets = Self::within(exchanges);
         let is_private = |name: &str| {
             !["accept", "content-", "host", "user-agent"].iter().any(|it| name.starts_with(it))
         };
@@ -65,6 +65,11 @@ impl Secrets {
             secrets.add_headers(&scope.headers, is_private);
             scope.metadata.values().for_each(|value| secrets.add_value(value, true));
         }
+        secrets
+    }
+
+    pub fn within(exchanges: &[Exchange]) -> Self {
+        let mut secrets = Self::default();
         for exchange in exchanges {
             secrets.add_url(&exchange.request.url);
             secrets.add_content(&exchange.request.content);

@@ -6,7 +6,7 @@ use contract_model::{
 };
 use url::Url;
 
-use crate::Headers;
+use crate::{Chaos, Headers};
 
 /// Where the provider is, and how to talk to it.
 #[derive(Clone)]
@@ -31,6 +31,7 @@ pub struct Settings {
     pub is_production: bool,
     /// Lets scenarios run on a host that is not loopback.
     pub allows_remote: bool,
+    pub chaos: Option<Chaos>,
 }
 
 #[derive(Clone)]

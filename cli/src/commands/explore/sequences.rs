@@ -84,7 +84,7 @@ pub struct Provider {
 impl Provider {
     /// Its name, the registry's folder, and how to reach it.
     pub fn load(&self, allows_remote: bool) -> Result<(String, Option<PathBuf>, Settings)> {
-        let config = Config::of(self.config.clone(), self.target.as_ref(), &self.options)?;
+        let config = Config::of(self.config.clone(), self.target.as_ref(), &self.options, false)?;
         let name = settings::required(&config.options.provider, "provider")?.to_owned();
         Ok((name, config.options.registry.clone(), settings::settings(&config, allows_remote)?))
     }

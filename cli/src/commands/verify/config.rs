@@ -52,16 +52,35 @@ struct WrittenScope {
 
 impl Config {
     pub fn load(arguments: &Arguments) -> failure::Result<Self> {
+        Self::of(
+            arguments.config.clone(),
+            arguments.target.as_ref(),
+            &arguments.options,
+            arguments.offline,
+        )
+    }
+
+    pub fn of(
+        path: Option<PathBuf>,
+        target: Option<&String>,
+        flags: &Options,
+        is_offline: bool,
+    ) -> failure::Result<Self> {
         let usual = Some(PathBuf::from("contract.toml")).filter(|path| path.exists());
-        let path = arguments.config.clone().or(usual);
+        let path = path.or(usual);
         let file = path.as_deref().unwrap_or(Path::new("contract.toml")).display();
         let table = path.as_deref().map(read).transpose()?.unwrap_or_default();
         let in_file =
             |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| it.in_file(&file)));
-        Ok(Self::combine(table, arguments).map_err(in_file)?)
+        Ok(Self::combine(table, target, flags, is_offline).map_err(in_file)?)
     }
 
-    fn combine(table: Values, arguments: &Arguments) -> Result<Self, Vec<Fault>> {
+    fn combine(
+        table: Values,
+        target: Option<&String>,
+        flags: &Options,
+        is_offline: bool,
+    ) -> Result<Self, Vec<Fault>> {
         let (mut options, mut rest) = split(table, "")?;
         let mut production_urls = Vec::new();
         let mut targets = BTreeMap::new();
@@ -72,7 +91,7 @@ impl Config {
                 .extend(url.and_then(|url| Some(expand(url).ok()?.as_str()?.to_owned())));
             targets.insert(name, (options, rest));
         }
-        if let Some(name) = &arguments.target {
+        if let Some(name) = target {
             let hint = did_you_mean(name, targets.keys().map(String::as_str));
             let unknown = || vec![Fault::new("targets", format!("there is no `{name}`{hint}"))];
             let (own_options, own) = targets.remove(name).ok_or_else(unknown)?;
@@ -82,8 +101,8 @@ impl Config {
             rest.variants.retain(|it| own.variants.iter().all(|own| own.name != it.name));
             rest.variants.extend(own.variants);
         }
-        let mut flags = arguments.options.given();
-        if arguments.offline {
+        let mut flags = flags.given();
+        if is_offline {
             // What a live run needs, such as a token's variable, may well be missing here.
             for settings in [&mut options, &mut flags] {
                 settings.retain(|key, _| offline::SETTINGS.contains(&key.as_str()));

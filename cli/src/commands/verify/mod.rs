@@ -1,14 +1,14 @@
 //! `verify`: gathers contracts, runs them against the provider, reports, and publishes.
 
-mod config;
+pub(super) mod config;
 mod fetch;
 mod local;
 mod offline;
 mod openapi;
-mod options;
-mod output;
+pub(super) mod options;
+pub(super) mod output;
 mod results;
-mod settings;
+pub(super) mod settings;
 
 use contract_verifier::{Contract, Plan};
 use itertools::Itertools;
@@ -48,7 +48,7 @@ impl Command {
             true => "",
             false => settings::required(&config.options.provider, "provider")?,
         };
-        let settings = settings::settings(&config, arguments.allow_remote)?;
+        let settings = arguments.chaos.apply(settings::settings(&config, arguments.allow_remote)?);
         let branch = || publishing.provider_branch.clone().or_else(build::branch);
         let subject =
             publishing.publish.then(|| Subject::new(provider, branch(), publishing)).transpose()?;
@@ -83,6 +83,7 @@ impl Command {
         let bar = printer.progress_bar(plan.case_count());
         let mut report = plan.run(&|| bar.inc(1)).map_err(Failure::Usage)?;
         drop(bar);
+        super::explore::chaos::sum_up(&settings, printer);
 
         report.offline = arguments.offline;
         report.success |= contracts.is_empty() && config.options.allow_no_contracts;

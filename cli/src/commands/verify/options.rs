@@ -6,16 +6,18 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::commands::explore::chaos::ChaosOptions;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Pact files, fixture sets, or folders of them; with none, the broker is asked
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Check against this OpenAPI document, without running the provider
-    #[arg(long, value_name = "FILE", conflicts_with = "provider_url")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["provider_url", "chaos"])]
     pub openapi: Option<PathBuf>,
     /// Replay the fixture sets' own examples, with no provider and no network [default PATH: fixtures]
-    #[arg(long, conflicts_with_all = ["provider_url", "openapi", "pact_url", "publish"])]
+    #[arg(long, conflicts_with_all = ["provider_url", "openapi", "pact_url", "publish", "chaos"])]
     pub offline: bool,
     /// The settings file [default: contract.toml, if there is one]
     #[arg(long, value_name = "FILE")]
@@ -37,6 +39,8 @@ pub struct Arguments {
     pub publishing: Publishing,
     #[command(flatten)]
     pub reports: Reports,
+    #[command(flatten)]
+    pub chaos: ChaosOptions,
 }
 
 #[derive(Default, clap::Args, Serialize, Deserialize)]
@@ -131,7 +135,7 @@ pub struct Filters {
 #[command(next_help_heading = "Publishing")]
 pub struct Publishing {
     /// Send the results to the broker
-    #[arg(long)]
+    #[arg(long, conflicts_with = "chaos")]
     pub publish: bool,
     /// The provider's version [default: the commit]
     #[arg(long, alias = "provider-app-version", value_name = "VERSION")]

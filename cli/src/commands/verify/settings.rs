@@ -53,6 +53,7 @@ pub fn settings(config: &Config, allows_remote: bool) -> Result<Settings> {
         accepts_any_certificate: options.disable_ssl_verification,
         is_production,
         allows_remote,
+        chaos: None,
     })
 }
 

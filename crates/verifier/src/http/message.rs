@@ -45,13 +45,19 @@ pub fn is_safe(method: &str) -> bool {
 
 impl Request {
     pub fn post_json(url: Url, body: &Value) -> Self {
-        let headers = Headers::from([("content-type".into(), vec!["application/json".into()])]);
-        let content = Content { headers, body: body.to_string().into() };
-        Self { method: "POST".to_owned(), url, content }
+        Self { method: "POST".to_owned(), url, content: Content::json(body) }
     }
 }
 
 impl Response {
+    pub fn empty(status: u16) -> Self {
+        Self { status, content: Content::default(), time: Duration::ZERO }
+    }
+
+    pub fn json(status: u16, body: &Value) -> Self {
+        Self { content: Content::json(body), ..Self::empty(status) }
+    }
+
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
     }
@@ -74,6 +80,11 @@ impl Exchange {
 }
 
 impl Content {
+    fn json(body: &Value) -> Self {
+        let headers = Headers::from([("content-type".into(), vec!["application/json".into()])]);
+        Self { headers, body: body.to_string().into() }
+    }
+
     pub fn header(&self, name: &str) -> Option<String> {
         Some(self.headers.get(name)?.iter().join(", "))
     }

@@ -1,19 +1,28 @@
 //! The one HTTP executor. It follows no redirect and keeps no cookie.
 
 mod message;
+mod server;
 
 use std::{
     error::Error,
     io::Read,
     iter,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use reqwest::{Certificate, blocking, redirect};
+use url::Url;
 
-pub use self::message::*;
-use crate::{Settings, guard::is_loopback};
+pub use self::{
+    message::*,
+    server::{HOP_BY_HOP, Server},
+};
+use crate::{
+    Chaos, Settings,
+    guard::{self, is_loopback},
+};
 
 /// The largest body that is read, after decompression.
 const MAX_BODY_BYTES: u64 = 64 << 20;
@@ -21,12 +30,19 @@ const MAX_BODY_BYTES: u64 = 64 << 20;
 pub struct Client {
     http: blocking::Client,
     timeout: Duration,
+    chaos: Option<Chaos>,
+    is_calm: AtomicBool,
+    /// Chaos spares it: a state that was not set up says nothing about a contract.
+    state_url: Option<Url>,
 }
 
 type Failure = Box<dyn Error>;
 
 impl Client {
     pub fn new(settings: &Settings) -> Result<Self, String> {
+        if settings.chaos.is_some() {
+            guard::permit_for("chaos runs", settings)?;
+        }
         let mut http = blocking::Client::builder()
             .user_agent(concat!("contract-cli/", env!("CARGO_PKG_VERSION")))
             .redirect(redirect::Policy::none())
@@ -42,20 +58,40 @@ impl Client {
             http = http.no_proxy();
         }
         let http = http.build().map_err(|error| root_cause(&error))?;
-        Ok(Self { http, timeout: settings.timeout })
+        let (timeout, chaos) = (settings.timeout, settings.chaos.clone());
+        let state_url = settings.state_change.as_ref().map(|change| change.url.clone());
+        Ok(Self { http, timeout, chaos, is_calm: false.into(), state_url })
+    }
+
+    /// Does something without chaos.
+    pub fn calmly<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.is_calm.store(true, Relaxed);
+        let done = work();
+        self.is_calm.store(false, Relaxed);
+        done
     }
 
     pub fn send(&self, request: Request) -> Exchange {
+        let is_state = self.state_url.as_ref().is_some_and(|it| it.path() == request.url.path());
+        let chaos = self.chaos.as_ref().filter(|_| !is_state && !self.is_calm.load(Relaxed));
+        // Paths hold ids, which differ from run to run.
+        let response = match chaos.and_then(|it| Some((it, it.draw(&request.method)?))) {
+            Some((chaos, mishap)) => chaos.inflict(mishap, self.timeout, || self.answer(&request)),
+            None => self.answer(&request),
+        };
+        Exchange { request, response }
+    }
+
+    fn answer(&self, request: &Request) -> Result<Response, String> {
         let start = Instant::now();
-        let response = self.fetch(&request, start).map_err(|error| {
+        self.fetch(request, start).map_err(|error| {
             let origin = request.url.origin().ascii_serialization();
             if start.elapsed() >= self.timeout {
                 format!("{origin} did not answer within {} ms", self.timeout.as_millis())
             } else {
                 format!("the request to {origin} failed: {}", root_cause(&*error))
             }
-        });
-        Exchange { request, response }
+        })
     }
 
     fn fetch(&self, request: &Request, start: Instant) -> Result<Response, Failure> {

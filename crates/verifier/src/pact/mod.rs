@@ -1,7 +1,7 @@
 //! Pacts, read by pact_models and matched by pact_matching.
 
 mod http;
-mod matching;
+pub mod matching;
 mod message;
 mod rules;
 

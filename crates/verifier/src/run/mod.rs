@@ -1,7 +1,7 @@
 //! Runs a plan. Senders only wait for the provider; other threads judge the responses.
 
 mod schedule;
-mod states;
+pub mod states;
 
 use std::{
     collections::HashMap,
