@@ -1,3 +1,8 @@
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
+
 use serde_json::json;
 
 use super::closed;
@@ -64,4 +69,26 @@ fn a_token_must_expire_and_only_a_writer_can_be_limited() {
             json!({"caller": {"name": "a", "role": "admin", "applications": ["web"]}}),
         )
         .is(400);
+}
+
+#[test]
+fn a_limited_token_adds_schemas_but_does_not_deprecate_them() {
+    let broker = closed(&[]);
+    let token = broker.create_token("--role write --application web");
+    let project = broker.project().with_variable("PACT_BROKER_TOKEN", token);
+    project.write("schemas/a.v1.json", "{}").run("publish").exits(0);
+    project.write("schemas/a.v1.json", json!({"x-registry": {"status": "deprecated"}}));
+    project.run("publish").exits(3).says("may not change the lifecycle of a.v1");
+}
+
+#[test]
+fn a_write_token_does_not_stand_in_for_the_first_admin_token() {
+    let open = TestBroker::start();
+    open.create_token("--role write");
+    let mut closed = TestBroker::command();
+    closed.args(["--port", "0", "--allow-public-read", "--database", &open.database]);
+    let mut process = closed.stdout(Stdio::piped()).spawn().unwrap();
+    BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    process.kill().and_then(|()| process.wait()).unwrap();
+    assert_eq!(open.get("/api/tokens").ok()[1]["caller"]["role"], "admin");
 }

@@ -12,6 +12,7 @@ from harness import BIN_DIR, PROGRAMS, Broker, Cli, Shell
 def broker(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Broker]:
     database = os.environ.get("DATABASE_URL") or tmp_path_factory.mktemp("broker") / "broker.db"
     command = [str(BIN_DIR / "contract-broker"), "--port=0", f"--database={database}"]
+    command.append("--webhook-allow-host=127.0.0.1")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

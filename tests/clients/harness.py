@@ -123,7 +123,7 @@ def provider(bodies: dict[str, object]) -> Iterator[str]:
             self.answer(200 if self.path in bodies else 404, bodies.get(self.path))
 
         def do_POST(self) -> None:
-            self.rfile.read(int(self.headers["Content-Length"]))
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
             self.answer(200, {})
 
         def answer(self, status: int, body: object) -> None:

@@ -141,9 +141,8 @@ def test_webhooks(cli: Cli, broker: Broker, web: str, api: str) -> None:
     with provider({}) as url:
         cli(f"create-webhook {url}/first {filters} --contract-content-changed")
         for route in ("second", "third"):
-            cli(
-                f"create-or-update-webhook {url}/{route} {filters} --contract-published --uuid {uuid}"
-            )
+            flags = f"{filters} --contract-published --uuid {uuid}"
+            cli(f"create-or-update-webhook {url}/{route} {flags}")
         cli(f"test-webhook --uuid {uuid}")
     saved = broker.get("webhooks", uuid)
     assert (saved["request"]["url"], saved["provider"]["name"]) == (f"{url}/third", api)

@@ -141,7 +141,8 @@ def generated_requests(program: Path, folder: Path, database: str, is_long: bool
     with Broker(program, database) as broker:
         broker.deploy_provider()
         broker.publish("web", 1)
-        # Known names take requests past the first lookup. A repository would make the broker call out.
+        # Known names take requests past the first lookup.
+        # A repository would make the broker call out.
         known = {"application": "web", "provider": "api", "version": "1", "environment": "test"}
         settings = "".join(f'"path.{key}" = "{value}"\n' for key, value in known.items())
         (folder / "schemathesis.toml").write_text(f"[parameters]\n{settings}")

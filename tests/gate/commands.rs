@@ -136,3 +136,17 @@ fn the_newest_deployable_version_also_serves_a_rollback() {
 fn the_manual_s_examples_work() {
     deadlocked().project().follow("docs/gate.md");
 }
+
+#[test]
+fn a_version_on_another_instance_stays_for_questions_and_plans() {
+    let broker = deadlocked();
+    broker.places("web 1", "deployed", "production", json!({"applicationInstance": "eu"}));
+    for command in ["can-i-deploy", "plan"] {
+        let arguments = "-a web -e 2 -a orders -e 2 -a stock -e 2 --to-environment production";
+        broker
+            .project()
+            .run(&format!("{command} {arguments}"))
+            .exits(1)
+            .says("orders 2 fails the pact of web 1");
+    }
+}

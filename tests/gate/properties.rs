@@ -25,10 +25,11 @@ fn question(world: &World, versions: &[Version]) -> Value {
     json!({"versions": Vec::from_iter(versions.iter().map(subject)), "environment": "production"})
 }
 
-/// What is left when these versions have replaced their applications' deployments.
+/// What is left when these versions have replaced what their applications have on no named instance.
 fn staying(live: &[Live], arriving: &[Version]) -> Vec<Live> {
-    let is_replaced =
-        |live: &&Live| live.instance.is_some() && arriving.iter().any(|it| it.0 == live.version.0);
+    let is_replaced = |live: &&Live| {
+        live.instance == Some(None) && arriving.iter().any(|it| it.0 == live.version.0)
+    };
     live.iter().filter(|live| !is_replaced(live)).cloned().collect()
 }
 

@@ -72,6 +72,8 @@ fn a_live_failure_outranks_a_document_even_once_deleted() {
     assert_eq!(broker.can_deploy("carts 2", "production"), Some(false));
     broker.delete(failure["_links"]["self"]["href"].as_str().unwrap()).ok();
     assert_eq!(broker.can_deploy("carts 2", "production"), None);
+    broker.documents("2", document(&["/a"]), Some(true)).ok();
+    assert_eq!(broker.can_deploy("carts 2", "production"), None);
 }
 
 #[test]

@@ -128,3 +128,19 @@ fn mistakes_about_a_profile_are_found_at_their_place() {
         project.run("publish -a 1").exits(2).says(message);
     }
 }
+
+#[test]
+fn a_plan_cannot_deploy_a_profile_s_fixtures_away() {
+    let broker = TestBroker::start();
+    let project = sample_for(&broker);
+    write_fixtures(&project, false);
+    project.run("publish -a 1").exits(0);
+    broker
+        .deploys("app 1", "production")
+        .builds_on("main", "app 2")
+        .builds_on("main", "smart-cart-agent 2");
+    let plan = project.run("plan -a app -e 2 -a smart-cart-agent -e 2 --to-environment production");
+    plan.exits(1)
+        .says("Blocked: smart-cart-agent 2")
+        .says("has not verified the fixture set of app 1");
+}

@@ -1,6 +1,8 @@
 use actix_web::{http::Method, web::Path};
 use contract_model::{
-    api::gate::{Ask, Decide, Decided, DecisionSummary, Judgement, Newest, NewestQuery, Plan},
+    api::gate::{
+        Ask, Decide, Decided, DecisionSummary, Judgement, Newest, NewestQuery, Plan, Subject,
+    },
     gate::{Decision, Policy, Verdict},
 };
 use contract_store::{Db, Window};
@@ -21,22 +23,12 @@ const PAGE_SIZE: i64 = 100;
 pub fn endpoints() -> Vec<Endpoint> {
     const POLICY: &str = "/api/environments/{environment}/policy";
     vec![
-        Endpoint::new(
-            Method::POST,
-            "/api/gate",
-            "Ask whether versions can go, and why; changes nothing",
-            ask,
-        )
-        .body::<Ask>()
-        .answer::<Judgement>(),
-        Endpoint::new(
-            Method::POST,
-            "/api/plan",
-            "Find a safe order for several versions; changes nothing",
-            plan,
-        )
-        .body::<Ask>()
-        .answer::<Plan>(),
+        Endpoint::new(Method::POST, "/api/gate", "Ask whether versions can go, and why", ask)
+            .body::<Ask>()
+            .answer::<Judgement>(),
+        Endpoint::new(Method::POST, "/api/plan", "Find a safe order for several versions", plan)
+            .body::<Ask>()
+            .answer::<Plan>(),
         Endpoint::new(
             Method::GET,
             "/api/newest-deployable",
@@ -80,8 +72,23 @@ async fn plan(cx: Context, body: Body) -> Reply {
 }
 
 async fn newest(cx: Context) -> Reply {
-    let query = cx.parameters()?;
-    cx.json(&cx.store.scan(|db| newest::find(db, query)).await?)
+    let query: NewestQuery = cx.parameters()?;
+    let find = |query: NewestQuery| cx.store.scan(|db| newest::find(db, query));
+    let found = find(query.clone()).await?;
+    for number in &found.passed_over {
+        let subject = Subject {
+            application: query.application.clone(),
+            version: Some(number.clone()),
+            ..Subject::default()
+        };
+        let ask = Ask {
+            versions: vec![subject],
+            environment: Some(query.environment.clone()),
+            ..Ask::default()
+        };
+        on_demand::prepare(&cx.store, &ask).await?;
+    }
+    cx.json(&if found.passed_over.is_empty() { found } else { find(query).await? })
 }
 
 async fn decide(cx: Context, body: Body) -> Reply {

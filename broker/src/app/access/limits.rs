@@ -36,6 +36,15 @@ pub fn environment(db: &Db, environment: &Environment) -> Result<()> {
     }
 }
 
+pub fn every_application(db: &Db, deed: &str) -> Result<()> {
+    match db.caller() {
+        Some(caller) if !caller.applications.is_empty() => Err(Error::Forbidden(format!(
+            "A token that is limited to some applications may not {deed}."
+        ))),
+        _ => Ok(()),
+    }
+}
+
 pub fn admin(db: &Db, deed: &str) -> Result<()> {
     match db.caller() {
         Some(caller) if caller.role < Role::Admin => {

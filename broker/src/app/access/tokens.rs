@@ -38,11 +38,15 @@ pub fn create(db: &mut Db, NewToken { caller, valid_days }: NewToken) -> Result<
     Ok(Token { secret: Some(secret), ..token })
 }
 
-/// An admin token, if there has never been any token.
+/// An admin token, if there has never been one.
 pub fn create_first(db: &mut Db) -> Result<Option<Token>> {
     let first =
         NewToken { caller: Caller::unlimited("first admin", Role::Admin), valid_days: None };
-    db.tokens()?.is_empty().then(|| create(db, first)).transpose()
+    db.tokens()?
+        .iter()
+        .all(|token| token.caller.role < Role::Admin)
+        .then(|| create(db, first))
+        .transpose()
 }
 
 pub fn revoke(db: &mut Db, id: Id) -> Result<Token> {

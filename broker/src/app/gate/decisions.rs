@@ -40,9 +40,8 @@ pub fn decide(db: &mut Db, links: &Links, request: Decide) -> Result<Decided> {
         ));
     }
     let mut question = Question::try_from(ask)?;
-    for (selector, instance) in question.selectors.iter_mut().zip(&instances) {
-        selector.replacing =
-            kind.map_or(selector.replacing.clone(), |kind| replacing(kind, instance.as_deref()));
+    if kind == Some(PlacementKind::Release) {
+        question.selectors.iter_mut().for_each(|selector| selector.replacing = Replacing::Nothing);
     }
     let evidence = Evidence::gather(db, &question)?;
     let environment = evidence.meeting.environment.as_ref();

@@ -63,8 +63,16 @@ pub fn plan(db: &mut Db, links: &Links, ask: Ask) -> Result<Plan> {
     let role = |version: Option<Id>| {
         version.and_then(|id| roles.get(&id).copied()).unwrap_or(Role::Staying)
     };
-    let parties =
-        |item: &Item| [role(Some(item.publication.version_id)), role(item.provider_version_id())];
+    // What a live profile requires stays, even when the version that published it leaves.
+    let required: Vec<Id> =
+        moves.keys().map(|id| db.required_contents(*id)).flatten_ok().try_collect()?;
+    let parties = |item: &Item| {
+        let consumer = match role(Some(item.publication.version_id)) {
+            Role::Leaving(_) if required.contains(&item.publication.content.id) => Role::Staying,
+            other => other,
+        };
+        [consumer, role(item.provider_version_id())]
+    };
 
     let counted = || evidence.items().filter(|item| !item.is_ignored);
     let clashing =

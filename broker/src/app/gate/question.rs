@@ -32,7 +32,6 @@ pub enum Replacing {
     /// As the Pact Broker has it.
     #[default]
     Everything,
-    Deployments,
     Instance(Option<String>),
     Nothing,
 }
@@ -42,7 +41,6 @@ impl Replacing {
         let is_deployment = live.kind == PlacementKind::Deployment;
         match self {
             Self::Everything => true,
-            Self::Deployments => is_deployment,
             Self::Instance(instance) => is_deployment && *instance == live.instance,
             Self::Nothing => false,
         }
@@ -68,8 +66,7 @@ impl TryFrom<Ask> for Question {
         let selector =
             |Subject { application, version, branch, main_branch, tag, instance }| Selector {
                 latest: version.is_none(),
-                replacing: instance
-                    .map_or(Replacing::Deployments, |name| Replacing::Instance(Some(name))),
+                replacing: Replacing::Instance(instance),
                 environment: None,
                 application,
                 version,

@@ -3,7 +3,7 @@
 use contract_compat::Validator;
 use contract_model::{
     Digest,
-    registry::{Facts, Library, Plan, Published, Questions, Registry, Status},
+    registry::{Facts, Library, Plan, Published, Questions, Registry, Status, Transition},
     schema::{SchemaName, Schemas},
 };
 use contract_store::Db;
@@ -55,8 +55,13 @@ impl Proposal {
             _ => self.plan(db, overrides)?,
         };
         let Some(next) = next.filter(|next| *next != stored.registry) else { return Ok(plan) };
-        // Schemas are everyone's, but a profile is its provider's.
+        // A profile is its provider's. A schema is everyone's, and its lifecycle decides verdicts.
         for change in &plan.changes {
+            let is_known =
+                change.name.parse().is_ok_and(|name| stored.registry.schemas.contains_key(&name));
+            if is_known && !matches!(change.transition, Transition::Revised { .. }) {
+                limits::every_application(db, &format!("change the lifecycle of {}", change.name))?;
+            }
             let profiles =
                 [&stored.registry, &next].map(|registry| registry.profiles.get(&change.name));
             profiles

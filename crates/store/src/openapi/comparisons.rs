@@ -28,10 +28,14 @@ impl Db {
         load_each!(self, query.select(results::content_id), results::content_id, contents)
     }
 
-    /// Every content for which the version has a static result, even a withdrawn one.
+    /// Every content for which the version has a static result that is not withdrawn.
     pub fn compared_by(&mut self, version: Id) -> Result<Vec<Id>> {
         let query = results::table.filter(results::version_id.eq(version).and(results::is_static));
-        run!(self, query.select(results::content_id).distinct(), load)
+        run!(
+            self,
+            query.filter(results::withdrawn.eq(false)).select(results::content_id).distinct(),
+            load
+        )
     }
 
     pub fn contents_by_id(&mut self, ids: &[Id]) -> Result<Vec<Content>> {
