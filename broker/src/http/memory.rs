@@ -9,7 +9,7 @@ use chrono::Utc;
 use super::Context;
 use crate::error::Result;
 
-const MOST_BYTES: usize = 12 << 20;
+const MOST_BYTES: usize = 8 << 20;
 const LARGEST_ANSWER: usize = 256 << 10;
 /// Divides a day, so that nothing is remembered across a sunset.
 const PERIOD_SECONDS: i64 = 10;

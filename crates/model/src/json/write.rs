@@ -1,4 +1,10 @@
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
 use super::Json;
+
+type Member<'a> = (Cow<'a, str>, Json<'a>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -18,7 +24,7 @@ impl Json<'_> {
     }
 
     fn text(&self, form: Form) -> String {
-        let mut out = Vec::new();
+        let mut out = Vec::with_capacity(1024);
         self.write(&mut out, form);
         String::from_utf8(out).expect("only text was written")
     }
@@ -29,15 +35,13 @@ impl Json<'_> {
             Self::Literal(text) => out.extend(text.as_bytes()),
             Self::String(text) => write_string(out, text),
             Self::Array(items) => write_list(out, b"[]", items, |out, item| item.write(out, form)),
+            Self::Object(members) if form == Form::AsWritten || members.is_sorted_by_key(key) => {
+                write_list(out, b"{}", members, |out, member| write_member(out, member, form));
+            }
             Self::Object(members) => {
-                let mut members: Vec<_> = members.iter().collect();
-                if form == Form::Canonical {
-                    members.sort_by_key(|(key, _)| key);
-                }
-                write_list(out, b"{}", &members, |out, (key, value)| {
-                    write_string(out, key);
-                    out.push(b':');
-                    value.write(out, form);
+                let sorted = members.iter().sorted_by_key(|member| key(member));
+                write_list(out, b"{}", sorted.as_slice(), |out, member| {
+                    write_member(out, member, form)
                 });
             }
         }
@@ -52,6 +56,16 @@ pub(super) fn unpadded(literal: &str) -> &str {
         }
         _ => literal,
     }
+}
+
+fn key<'a>(member: &'a Member) -> &'a str {
+    &member.0
+}
+
+fn write_member(out: &mut Vec<u8>, (key, value): &Member, form: Form) {
+    write_string(out, key);
+    out.push(b':');
+    value.write(out, form);
 }
 
 fn write_string(out: &mut Vec<u8>, text: &str) {
