@@ -94,10 +94,12 @@ fn write_group(
     queue: &mpsc::Receiver<Box<dyn Job>>,
 ) -> Result<()> {
     let mut latecomers = queue.try_iter().take(LARGEST_GROUP - 1);
+    let mut is_any_kept = false;
     while let Some(job) = group.last_mut() {
         db.now = Time::now();
         db.command("SAVEPOINT job")?;
         let keep = job.run(db);
+        is_any_kept |= keep;
         if keep {
             db.command("RELEASE job")
         } else {
@@ -106,6 +108,8 @@ fn write_group(
         let Some(next) = latecomers.next() else { break };
         group.push(next);
     }
-    db.advance_revision()?;
+    if is_any_kept {
+        db.advance_revision()?;
+    }
     db.command("COMMIT")
 }
