@@ -39,7 +39,7 @@ impl Printer {
     pub fn answer<T: Display>(&self, data: &impl Serialize, text: impl FnOnce() -> T) {
         let answer = match self.format {
             Format::Text => text().to_string(),
-            Format::Json => serde_json::to_string_pretty(data).expect("answers have a JSON form"),
+            Format::Json => json_text(data),
         };
         // A reader that closed the pipe has had enough; the exit code still stands.
         let _ = writeln!(anstream::stdout(), "{}", answer.trim_end());
@@ -71,6 +71,19 @@ impl Printer {
             self.answer(&json!({"error": failure.to_string(), "faults": faults}), String::new);
         }
     }
+}
+
+/// JSON may hold these control characters as they are, but a terminal obeys them and a pipe drops them.
+pub fn json_text(data: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(data).expect("answers have a JSON form");
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => escaped.push_str(&format!("\\u{:04x}", u32::from(c))),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
 }
 
 /// Text from users, providers or the broker, with control characters spelt out so that it cannot

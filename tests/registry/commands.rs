@@ -119,3 +119,12 @@ fn the_emission_check_reports_and_fails_only_when_strict() {
     let mistyped = project.run("emission check good.json --registry . --profile order-help.ios");
     mistyped.exits(2).says("did you mean `order-help.ios.v1`?");
 }
+
+#[test]
+fn control_characters_in_events_reach_a_pipe_whole() {
+    let text = "a\u{7f}b\u{9b}c";
+    let events = serde_json::json!({"events": [{"eventType": "text", "data": {"text": text}}]});
+    let arguments = "history filter --registry . --surface smart-cart-agent --platform web";
+    let run = sample().run_with_input(arguments, &events.to_string());
+    assert_eq!(run.exits(0).json()["events"][0]["data"]["text"], text);
+}

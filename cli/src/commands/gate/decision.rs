@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     Context,
     failure::{Answer, Result},
-    printer::{BAD, GOOD, Plain, table},
+    printer::{BAD, GOOD, json_text, table},
     sources::files,
 };
 
@@ -41,7 +41,7 @@ impl Command {
             Self::Show { id } => {
                 let broker = context.broker.connect()?;
                 let decision: Decision = broker.get(broker.url(&["api", "decisions", &id]))?;
-                context.printer.answer(&decision, || Plain(format!("{:#}", json!(decision))));
+                context.printer.answer(&decision, || json_text(&decision));
                 Ok(Answer::Yes)
             }
             Self::Check { file } => check(context, &file),

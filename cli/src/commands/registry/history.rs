@@ -8,6 +8,7 @@ use super::inputs::{Events, Identity, Source};
 use crate::{
     Context,
     failure::{Answer, Result},
+    printer::json_text,
 };
 
 #[derive(clap::Args)]
@@ -29,8 +30,7 @@ impl Filter {
             Catalog::<Validator>::new(&registry).filter_history(&client, self.events.read()?);
         context.printer.progress(summary(&history));
         // Events are for a program to read, so their text is JSON too.
-        let json = || serde_json::to_string_pretty(&history).expect("events have a JSON form");
-        context.printer.answer(&history, json);
+        context.printer.answer(&history, || json_text(&history));
         Ok(Answer::Yes)
     }
 }
