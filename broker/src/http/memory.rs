@@ -45,12 +45,16 @@ impl Context {
             return Ok(known);
         }
         // If a write comes between, this is kept under a revision that nobody will see again.
-        let (answer, lasts) = work().await?;
-        let (size, answer) = (url.len() + answer.capacity(), Bytes::from(answer));
+        let (mut answer, lasts) = work().await?;
+        answer.shrink_to_fit();
+        let (size, answer) = (url.len() + answer.len(), Bytes::from(answer));
         if matches!(lasts, Lasts::UntilWrite)
             && size <= LARGEST_ANSWER
-            && let Some(kept) = answers().at(moment).filter(|it| it.bytes + size <= MOST_BYTES)
+            && let Some(kept) = answers().at(moment)
         {
+            if kept.bytes + size > MOST_BYTES {
+                *kept = Answers { moment, ..Answers::default() };
+            }
             kept.bytes += size;
             kept.by_url.insert(url, answer.clone());
         }

@@ -1,12 +1,43 @@
-use contract_store::Window;
+use actix_web::http::StatusCode;
+use contract_store::{Db, Window};
 use serde_json::{Value, json};
 use url::form_urlencoded;
 
-use super::{Context, Fields};
+use super::{Context, Fields, Link, Links, Reply, to_json};
+use crate::error::Result;
 
 const KEYS: [&str; 4] = ["page", "size", "pageNumber", "pageSize"];
 const USUAL_SIZE: u32 = 100;
 const LARGEST_SIZE: u32 = 10_000;
+
+/// Where a list was asked for.
+pub struct Address {
+    pub links: Links,
+    here: Link,
+    query: String,
+}
+
+impl Address {
+    pub fn here(&self) -> Link {
+        self.here.clone()
+    }
+}
+
+impl Context {
+    /// A list can be long, so it is rendered as well as read away from the threads that serve the gate.
+    pub async fn list(
+        &self,
+        work: impl FnOnce(&mut Db, &Address) -> Result<Value> + Send + 'static,
+    ) -> Reply {
+        let at = Address {
+            links: self.links.clone(),
+            here: self.here(),
+            query: self.query_string().to_owned(),
+        };
+        let json = self.store.scan(move |db| work(db, &at).map(|list| to_json(&list))).await?;
+        self.reply_with_json(StatusCode::OK, json)
+    }
+}
 
 /// The page of a list that a client asked for. Asking for none gives the whole list.
 #[derive(Clone, Copy)]
@@ -39,7 +70,7 @@ impl Paging {
     }
 
     /// Adds the page's place in the list, and links to its neighbours that keep the other filters.
-    pub fn describe(self, context: &Context, total: i64, mut list: Value) -> Value {
+    pub fn describe(self, at: &Address, total: i64, mut list: Value) -> Value {
         let Some(Page { number, size }) = self.0 else { return list };
         let pages = (total + size - 1) / size;
         list["page"] =
@@ -48,8 +79,8 @@ impl Paging {
             [("previous", number - 1, number > 1), ("next", number + 1, number < pages)]
         {
             if exists {
-                let mut link = context.here();
-                let kept = form_urlencoded::parse(context.query_string().as_bytes());
+                let mut link = at.here();
+                let kept = form_urlencoded::parse(at.query.as_bytes());
                 let mut query = form_urlencoded::Serializer::new(String::new());
                 query.extend_pairs(kept.filter(|(key, _)| !KEYS.contains(&key.as_ref())));
                 query.extend_pairs([("page", page.to_string()), ("size", size.to_string())]);

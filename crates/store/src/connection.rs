@@ -9,9 +9,11 @@ use diesel::{
 
 use crate::{Error, Result, Time, access::Errand};
 
-/// `synchronous = FULL` makes a commit survive a power cut.
+/// `synchronous = FULL` makes a commit survive a power cut. Caches are small, since each
+/// connection has its own and a write by another empties it.
 const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;";
+    PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
+    PRAGMA cache_size = -1000;";
 
 /// Every query follows an index whatever its parameters, so it need not be planned each time. The
 /// keep-alives free the write lock of a replica that has vanished.

@@ -19,11 +19,11 @@ pub async fn with_label(cx: Context, label: Path<String>) -> Reply {
 
 async fn listing(cx: Context, label: Option<String>) -> Reply {
     let (search, paging) = cx.search()?;
-    let page = cx
-        .store
-        .scan(move |db| applications::list(db, &search, label.as_deref(), paging.window()))
-        .await?;
-    cx.ok(&paging.describe(&cx, page.total, view::list(&cx.links, &page.items)))
+    cx.list(move |db, at| {
+        let page = applications::list(db, &search, label.as_deref(), paging.window())?;
+        Ok(paging.describe(at, page.total, view::list(&at.links, &page.items)))
+    })
+    .await
 }
 
 pub async fn show(cx: Context, name: Path<String>) -> Reply {
@@ -87,14 +87,13 @@ pub async fn delete(cx: Context, name: Path<String>) -> Reply {
 
 pub async fn labels(cx: Context) -> Reply {
     let (_, paging) = cx.search()?;
-    let Page { items, total } =
-        Page::of(cx.store.scan(|db| db.label_names()).await?, paging.window());
-    let labels = Vec::from_iter(items.iter().map(|name| json!({"name": name})));
-    cx.ok(&paging.describe(
-        &cx,
-        total,
-        json!({"_embedded": {"labels": labels}, "_links": {"self": cx.here()}}),
-    ))
+    cx.list(move |db, at| {
+        let Page { items, total } = Page::of(db.label_names()?, paging.window());
+        let labels = Vec::from_iter(items.iter().map(|name| json!({"name": name})));
+        let list = json!({"_embedded": {"labels": labels}, "_links": {"self": at.here()}});
+        Ok(paging.describe(at, total, list))
+    })
+    .await
 }
 
 pub async fn label(cx: Context, path: Path<(String, String)>) -> Reply {

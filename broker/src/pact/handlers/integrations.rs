@@ -1,26 +1,33 @@
 use actix_web::web::Path;
-use serde_json::json;
+use contract_store::Integration;
+use serde_json::{Value, json};
 
 use crate::{
     app::integrations,
-    http::{Context, Reply},
+    http::{Context, Links, Reply},
 };
 
 pub async fn list(cx: Context) -> Reply {
     let (search, paging) = cx.search()?;
-    let page = cx.store.scan(move |db| integrations::list(db, &search, paging.window())).await?;
-    let items = page.items.iter().map(|pair| {
-        json!({
-            "consumer": {"name": pair.consumer},
-            "provider": {"name": pair.provider},
-            "_links": {
-                "pb:group": cx.links.application(&pair.consumer),
-                "pb:delete_integration": cx.links.integration(pair),
-            },
-        })
-    });
-    let list = json!({"_embedded": {"integrations": Vec::from_iter(items)}, "_links": {"self": cx.here()}});
-    cx.ok(&paging.describe(&cx, page.total, list))
+    cx.list(move |db, at| {
+        let page = integrations::list(db, &search, paging.window())?;
+        let mut list = json!({"_links": {"self": at.here()}});
+        list["_embedded"]["integrations"] =
+            page.items.iter().map(|pair| view(&at.links, pair)).collect();
+        Ok(paging.describe(at, page.total, list))
+    })
+    .await
+}
+
+fn view(links: &Links, pair: &Integration) -> Value {
+    json!({
+        "consumer": {"name": pair.consumer},
+        "provider": {"name": pair.provider},
+        "_links": {
+            "pb:group": links.application(&pair.consumer),
+            "pb:delete_integration": links.integration(pair),
+        },
+    })
 }
 
 pub async fn delete(cx: Context, path: Path<(String, String)>) -> Reply {

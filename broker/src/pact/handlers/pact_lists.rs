@@ -9,7 +9,7 @@ use crate::{
     pact::views::{pact_lists as view, pacts::deleted},
 };
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 pub struct ListPath {
     provider: String,
     #[serde(default)]
@@ -33,27 +33,24 @@ impl ListPath {
 }
 
 pub async fn latest_of_all(cx: Context) -> Reply {
-    let found = cx.store.scan(contracts::latest_of_all).await?;
-    cx.ok(&view::latest(&cx.links, cx.here(), &found))
+    cx.list(|db, at| Ok(view::latest(&at.links, at.here(), &contracts::latest_of_all(db)?))).await
 }
 
 pub async fn of_provider(cx: Context, path: Path<ListPath>) -> Reply {
-    let asked = path.clone();
-    let found = cx
-        .store
-        .scan(move |db| contracts::of_provider(db, &asked.provider, &asked.scope(), asked.window()))
-        .await?;
-    cx.ok(&view::of_provider(&cx.links, cx.here(), &path.provider, &found))
+    cx.list(move |db, at| {
+        let found = contracts::of_provider(db, &path.provider, &path.scope(), path.window())?;
+        Ok(view::of_provider(&at.links, at.here(), &path.provider, &found))
+    })
+    .await
 }
 
 pub async fn of_pair(cx: Context, path: Path<ListPath>) -> Reply {
-    let asked = path.clone();
-    let found = (cx.store)
-        .scan(move |db| {
-            contracts::of_pair(db, &asked.consumer, &asked.provider, &asked.scope(), asked.window())
-        })
-        .await?;
-    cx.ok(&view::of_pair(&cx.links, cx.here(), &path.consumer, &path.provider, &found))
+    cx.list(move |db, at| {
+        let ListPath { consumer, provider, .. } = &*path;
+        let found = contracts::of_pair(db, consumer, provider, &path.scope(), path.window())?;
+        Ok(view::of_pair(&at.links, at.here(), consumer, provider, &found))
+    })
+    .await
 }
 
 pub async fn delete(cx: Context, path: Path<ListPath>) -> Reply {

@@ -88,7 +88,9 @@ pub async fn live(cx: Context, path: Path<PlacementPath>) -> Reply {
             .then(|| instance(&mut query)),
     };
     let filter = query.finish(filter)?;
-    let (found, environment) =
-        cx.store.scan(move |db| placements::live(db, kind, &path.environment, &filter)).await?;
-    cx.ok(&view::list(&cx.links, cx.here(), kind, &found, &environment))
+    cx.list(move |db, at| {
+        let (found, environment) = placements::live(db, kind, &path.environment, &filter)?;
+        Ok(view::list(&at.links, at.here(), kind, &found, &environment))
+    })
+    .await
 }

@@ -52,10 +52,13 @@ pub async fn branch(cx: Context, path: Path<(String, String)>) -> Reply {
 }
 
 pub async fn branches(cx: Context, application: Path<String>) -> Reply {
-    let ((search, paging), name) = (cx.search()?, application.clone());
+    let (search, paging) = cx.search()?;
     let paging = paging.or_first_page();
-    let page = cx.store.scan(move |db| refs::branches(db, &name, &search, paging.window())).await?;
-    cx.ok(&paging.describe(&cx, page.total, view::branches(&cx.links, &application, &page.items)))
+    cx.list(move |db, at| {
+        let page = refs::branches(db, &application, &search, paging.window())?;
+        Ok(paging.describe(at, page.total, view::branches(&at.links, &application, &page.items)))
+    })
+    .await
 }
 
 pub async fn delete_branch(cx: Context, path: Path<(String, String)>) -> Reply {

@@ -38,14 +38,16 @@ pub async fn list(cx: Context, path: Path<VersionsPath>) -> Reply {
         None if environment.is_some() || placed.is_some() => Listing::Placed(environment),
         None => Listing::All,
     };
-    let ((_, paging), name) = (cx.search()?, application.clone());
-    let page =
-        cx.store.scan(move |db| versions::list(db, &name, &listing, paging.window())).await?;
-    cx.ok(&paging.describe(
-        &cx,
-        page.total,
-        view::list(&cx.links, cx.here(), &application, &page.items),
-    ))
+    let (_, paging) = cx.search()?;
+    cx.list(move |db, at| {
+        let page = versions::list(db, &application, &listing, paging.window())?;
+        Ok(paging.describe(
+            at,
+            page.total,
+            view::list(&at.links, at.here(), &application, &page.items),
+        ))
+    })
+    .await
 }
 
 pub async fn save(cx: Context, path: Path<(String, String)>, body: Body) -> Reply {
