@@ -50,11 +50,8 @@ impl Context {
         let (size, answer) = (url.len() + answer.len(), Bytes::from(answer));
         if matches!(lasts, Lasts::UntilWrite)
             && size <= LARGEST_ANSWER
-            && let Some(kept) = answers().at(moment)
+            && let Some(kept) = answers().at(moment).filter(|it| it.bytes + size <= MOST_BYTES)
         {
-            if kept.bytes + size > MOST_BYTES {
-                *kept = Answers { moment, ..Answers::default() };
-            }
             kept.bytes += size;
             kept.by_url.insert(url, answer.clone());
         }
