@@ -48,8 +48,8 @@ verify() {
     --state-change-url "$2/provider-states" --publish --provider-version "$3" --provider-branch main
 }
 
-step "A consumer publishes what it expects, along with the sample registry"
-run contract-cli publish schemas profiles examples/fixtures --consumer-app-version 1.0.0 --branch main
+step "A consumer publishes what it expects, along with the sample schemas"
+run contract-cli publish schemas examples/fixtures --consumer-app-version 1.0.0 --branch main
 
 step "Version 1.0.0 of the provider verifies it, and both go to production"
 verify run "$good" 1.0.0
