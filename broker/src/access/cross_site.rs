@@ -1,9 +1,8 @@
 //! A page on any site can make a browser send requests here, with whatever lets its user in: a
 //! cookie, a remembered password, or just being on this machine.
 
-use std::net::IpAddr;
-
 use actix_web::HttpRequest;
+use contract_model::host::names_loopback;
 
 const PROXY_HEADERS: [&str; 6] =
     ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via"];
@@ -25,10 +24,7 @@ pub fn is_to_localhost(request: &HttpRequest) -> bool {
         Some(bracketed) => bracketed.split(']').next(),
         None => authority.split(':').next(),
     };
-    host.is_some_and(|host| {
-        host.eq_ignore_ascii_case("localhost")
-            || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    })
+    host.is_some_and(names_loopback)
 }
 
 /// Whether one of the broker's own pages sent it. `None` if no page did, as far as can be told.

@@ -4,12 +4,15 @@ use std::{str::FromStr, time::Duration};
 
 use base64::prelude::*;
 use chrono::Utc;
-use contract_model::access::{Caller, Role};
+use contract_model::{
+    access::{Caller, Role},
+    host::is_loopback,
+};
 use reqwest::{Client, RequestBuilder, redirect};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
-use url::{Host, Url, form_urlencoded};
+use url::{Url, form_urlencoded};
 
 use crate::error::{Error, Result};
 
@@ -238,12 +241,7 @@ impl Provider {
 }
 
 fn is_protected(url: &Url) -> bool {
-    let is_loopback = match url.host() {
-        Some(Host::Ipv4(ip)) => ip.is_loopback(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    };
-    url.scheme() == "https" || is_loopback
+    url.scheme() == "https" || is_loopback(url)
 }
 
 async fn fetch<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {

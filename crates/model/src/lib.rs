@@ -7,6 +7,7 @@ mod fault;
 pub mod fixture;
 pub mod formula;
 pub mod gate;
+pub mod host;
 pub mod json;
 mod kind;
 pub mod name;

@@ -1,6 +1,7 @@
 //! Keeps cases that change data at will away from places where that would hurt.
 
-use url::{Host, Url};
+use contract_model::host::is_loopback;
+use url::Url;
 
 use crate::Settings;
 
@@ -18,15 +19,6 @@ pub fn permit_for(what: &str, settings: &Settings) -> Result<(), String> {
              hint: pass --allow-remote if it is a test system"
         )),
         _ => Ok(()),
-    }
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name.trim_end_matches('.') == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-        None => false,
     }
 }
 

@@ -1,4 +1,5 @@
-use url::{Host, Url};
+use contract_model::host::is_loopback;
+use url::Url;
 
 use crate::http::{Link, Links};
 
@@ -23,11 +24,8 @@ impl Links {
     /// there, so the one at which a user has reached it stands in.
     pub fn for_others(&self, seen_at: &str) -> Self {
         let own = Url::parse(&self.root().href).ok();
-        let is_local = own.is_some_and(|url| match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-            Some(Host::Ipv6(address)) => address.is_loopback() || address.is_unspecified(),
-            _ => false,
-        });
+        let is_wildcard = |url: &Url| matches!(url.host_str(), Some("0.0.0.0" | "[::]"));
+        let is_local = own.is_some_and(|url| is_loopback(&url) || is_wildcard(&url));
         if is_local { Self::new(seen_at.to_owned()) } else { self.clone() }
     }
 }

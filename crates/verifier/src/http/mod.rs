@@ -11,6 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use contract_model::host::is_loopback;
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use reqwest::{Certificate, blocking, redirect};
 use url::Url;
@@ -19,10 +20,7 @@ pub use self::{
     message::*,
     server::{HOP_BY_HOP, Server},
 };
-use crate::{
-    Chaos, Settings,
-    guard::{self, is_loopback},
-};
+use crate::{Chaos, Settings, guard};
 
 /// The largest body that is read, after decompression.
 const MAX_BODY_BYTES: u64 = 64 << 20;

@@ -7,7 +7,10 @@ mod template;
 
 use std::time::Duration;
 
-use contract_model::fixture::{Events, State};
+use contract_model::{
+    fixture::{Events, State},
+    host::is_loopback,
+};
 use itertools::Itertools;
 use serde_json::json;
 use url::Url;
@@ -15,7 +18,6 @@ use url::Url;
 pub use self::profiles::Profiles;
 use crate::{
     Chaos, Mismatch,
-    guard::is_loopback,
     http::{Exchange, Request, Response, Server},
     outcome::shortened,
     secrets::Secrets,

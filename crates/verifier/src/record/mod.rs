@@ -6,14 +6,13 @@ mod set;
 
 use std::sync::Mutex;
 
-use contract_model::formula::Address;
+use contract_model::{formula::Address, host::is_loopback};
 use serde_json::json;
 use url::{Host, Position, Url};
 
 pub use self::set::Recording;
 use crate::{
     Settings,
-    guard::is_loopback,
     http::{Client, Exchange, HOP_BY_HOP, Request, Response, Server},
 };
 
