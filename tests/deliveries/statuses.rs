@@ -101,6 +101,19 @@ fn a_version_does_not_pass_before_its_contracts_have_arrived() {
 }
 
 #[test]
+fn a_branch_does_not_keep_its_success_however_many_newer_ones_there_are() {
+    let (broker, mut host, (sha, web)) = (broker(), CodeHost::start("github"), commit(1));
+    broker.builds_on("main", "api 1").publishes_on("idle", &web, &[pact("web", "api", &["/a"])]);
+    host.hosts(broker.passes("api 1", &web), "web", json!({}));
+    host.shows(&sha, "success");
+    for number in 0..200 {
+        broker.builds_on(&format!("b{number}"), &format!("web {number}"));
+    }
+    broker.fails("api 1", &web);
+    host.shows(&sha, "failure");
+}
+
+#[test]
 fn the_commit_is_kept_apart_from_the_version() {
     let (broker, mut host, (sha, _)) = (broker(), CodeHost::start("github"), commit(0xabc));
     host.hosts(&broker, "web", json!({}));

@@ -2,6 +2,8 @@
 
 use diesel::{allow_tables_to_appear_in_same_query, table};
 
+use crate::schema::refs;
+
 table! {
     secrets (name) {
         name -> Text,
@@ -117,3 +119,4 @@ table! {
 
 allow_tables_to_appear_in_same_query!(webhooks, deliveries);
 allow_tables_to_appear_in_same_query!(repositories, commit_statuses);
+allow_tables_to_appear_in_same_query!(refs, commit_statuses);

@@ -1,10 +1,10 @@
 //! Commits, and the status that each has or is to get.
 
 use contract_model::api::deliveries::CommitState;
-use diesel::prelude::*;
+use diesel::{dsl::exists, prelude::*};
 
 use super::schema::{commit_statuses as statuses, commits};
-use crate::{Db, Id, Result, Time, connection::run};
+use crate::{Db, Id, RefKind, Result, Time, connection::run, schema::refs};
 
 #[derive(Clone, PartialEq, Queryable, Insertable, AsChangeset)]
 #[diesel(table_name = statuses, primary_key(application_id, sha), treat_none_as_null = true)]
@@ -55,6 +55,16 @@ impl Db {
             .filter(statuses::wanted.eq(CommitState::Pending.word()))
             .select(statuses::version_id);
         run!(self, query.order(statuses::version_id.desc()).limit(most), load)
+    }
+
+    pub fn branch_heads_with_success(&mut self, application: Id) -> Result<Vec<Id>> {
+        let success = statuses::table
+            .filter(statuses::version_id.nullable().eq(refs::head_id))
+            .filter(statuses::wanted.eq(CommitState::Success.word()));
+        let query = refs::table
+            .filter(refs::application_id.eq(application).and(refs::kind.eq(RefKind::Branch)))
+            .filter(exists(success));
+        run!(self, query.select(refs::head_id.assume_not_null()), load)
     }
 
     /// Of those that are due, that of the newest version: somebody is waiting for it.

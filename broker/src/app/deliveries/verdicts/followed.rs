@@ -1,4 +1,4 @@
-//! The versions whose answers are kept up to date. There are only so many, however long the history.
+//! The versions whose answers are kept up to date.
 
 use std::time::Duration;
 
@@ -21,10 +21,12 @@ pub fn current(db: &mut Db, application: Id) -> Result<Vec<Id>> {
     Ok(ids.into_iter().unique().collect())
 }
 
-/// Also the newest versions, and those whose status would otherwise hang.
+/// Also the newest versions, those whose status would otherwise hang, and every head that shows a
+/// success: its pull request could be merged at any time.
 pub fn all(db: &mut Db, application: Id) -> Result<Vec<Id>> {
     let mut ids = current(db, application)?;
     ids.extend(db.versions(application, Window::first(MOST_RECENT))?.iter().map(|it| it.id));
     ids.extend(db.versions_with_pending_status(application, MOST_PENDING)?);
+    ids.extend(db.branch_heads_with_success(application)?);
     Ok(ids.into_iter().unique().collect())
 }
