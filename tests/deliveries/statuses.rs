@@ -91,13 +91,22 @@ fn a_provider_turns_pending_when_a_consumers_main_branch_needs_more() {
 
 #[test]
 fn a_version_does_not_pass_before_its_contracts_have_arrived() {
-    let (broker, mut host, _, web) = story("github", json!({}));
-    let (sha, next) = commit(2);
-    broker.passes("api 1", &web).builds_on("feature", &next);
-    host.shows(&sha, "pending");
-    broker.publishes_on("feature", &next, &[pact("web", "api", &["/a"])]);
-    host.shows(&sha, "success");
-    assert_eq!(host.history[&sha], ["pending", "success"]);
+    // Only the main branch's contracts are waited for when they are no longer recent.
+    for (branch, builds_between) in [("idea", 0), ("main", 10)] {
+        let (broker, mut host, (sha, next)) = (broker(), CodeHost::start("github"), commit(2));
+        let pacts = [pact("web", "api", &["/a"])];
+        host.hosts(&broker, "web", json!({}));
+        broker.builds_on("main", "api 1").publishes_on(branch, "web 0", &pacts);
+        broker.passes("api 1", "web 0");
+        for number in 1..=builds_between {
+            broker.builds_on("feature", &format!("web {number}"));
+        }
+        broker.builds_on("feature", &next);
+        host.shows(&sha, "pending");
+        broker.publishes_on("feature", &next, &pacts);
+        host.shows(&sha, "success");
+        assert_eq!(host.history[&sha], ["pending", "success"]);
+    }
 }
 
 #[test]

@@ -46,17 +46,18 @@ impl Judgement {
     /// `None` if the version is gone or nobody watches it.
     pub fn of(db: &mut Db, id: Id) -> Result<Option<Self>> {
         let Some((version, watchers)) = Watchers::of_version(db, id)? else { return Ok(None) };
-        let again_at = awaits_contracts_until(db, &version)?;
+        let awaits_until = awaits_contracts_until(db, &version)?;
         let mut findings = Vec::new();
         for environment in watchers.questions() {
             let (verdict, reason) = match ask(db, &watchers.application, &version, &environment)? {
-                (Verdict::Yes, _) if again_at.is_some() => {
+                (Verdict::Yes, _) if awaits_until.is_some() => {
                     (Verdict::Unknown, "Waiting for this version's contracts.".to_owned())
                 }
                 answer => answer,
             };
             findings.push(Finding { environment, verdict, reason });
         }
+        let again_at = awaits_until.filter(|time| *time != Time::END);
         Ok(Some(Self { version: id, findings, again_at }))
     }
 
@@ -104,16 +105,28 @@ fn ask(
     }
 }
 
-/// A version without contracts passes every gate. If those just before it had some, its build has
-/// probably not got that far yet.
+/// A version without contracts passes every gate. If the main branch had some before it, its build
+/// has not got that far, and may never. If only other recent versions had, it gets a while.
 fn awaits_contracts_until(db: &mut Db, version: &Version) -> Result<Option<Time>> {
-    let until = after(version.created_at, CONTRACTS_COME_WITHIN);
-    if until <= db.now || !db.publications_of(&[version.id])?.is_empty() {
+    let application = version.application_id;
+    if has_contracts(db, std::slice::from_ref(version))? {
         return Ok(None);
     }
-    let recent = db.versions(version.application_id, Window::first(10))?;
-    let earlier = recent.iter().map(|it| it.id).filter(|id| *id < version.id).collect_vec();
-    Ok((!db.publications_of(&earlier)?.is_empty()).then_some(until))
+    if let Some(name) = db.application_by_id(application)?.details.main_branch
+        && let Some(main) = db.find_ref(application, RefKind::Branch, &name)?
+        && let base = db.versions_before(main.id, version.id, Window::first(1))?
+        && has_contracts(db, &base)?
+    {
+        return Ok(Some(Time::END));
+    }
+    let until = after(version.created_at, CONTRACTS_COME_WITHIN);
+    let mut recent = db.versions(application, Window::first(10))?;
+    recent.retain(|it| it.id < version.id);
+    Ok((until > db.now && has_contracts(db, &recent)?).then_some(until))
+}
+
+fn has_contracts(db: &mut Db, versions: &[Version]) -> Result<bool> {
+    Ok(!db.publications_of(&versions.iter().map(|it| it.id).collect_vec())?.is_empty())
 }
 
 fn tell_webhooks(
