@@ -18,6 +18,7 @@ use crate::{
     Database,
     app::{
         deliveries::{
+            as_time_passes,
             statuses::StatusClaim,
             verdicts::{Review, doubts},
             webhooks::deliveries::{self, DeliveryClaim},
@@ -53,7 +54,7 @@ impl Jobs {
                 sending::run::<StatusClaim>("commit statuses", &store, &courier, &links),
                 when_rung("verdicts", &store, &doubts::BELL, || review(&store)),
                 when_rung("comparisons", &store, &backlog::BELL, || backlog::work(&store)),
-                every("ageing evidence", &store, HOUR, doubts::as_time_passes),
+                every("ageing evidence", &store, HOUR, as_time_passes),
                 every("old deliveries", &store, HOUR, deliveries::forget_old),
                 async {
                     if let Some(rules) = rules {

@@ -22,6 +22,11 @@ pub use webhooks::{
 use super::events::Event;
 use crate::error::Result;
 
+/// Evidence grows old, and sunsets pass, without anything being written.
+pub fn as_time_passes(db: &mut Db) -> Result<bool> {
+    on(db, &Event::Upheaval).map(|()| false)
+}
+
 pub fn on(db: &mut Db, event: &Event) -> Result<()> {
     let audience = db.audience()?;
     if audience.for_events {

@@ -53,17 +53,6 @@ pub fn on(db: &mut Db, event: &Event) -> Result<()> {
     doubts.into_iter().flatten().try_for_each(|doubt| doubt.raise(db))
 }
 
-/// Evidence can grow too old for an environment without anything being written.
-pub fn as_time_passes(db: &mut Db) -> Result<bool> {
-    if db.webhooks_for_verdicts()?.iter().any(|webhook| webhook.settings.environment.is_some()) {
-        Doubt::Everything.raise(db)?;
-    }
-    for repository in db.repositories()?.iter().filter(|it| !it.environments.is_empty()) {
-        Doubt::Application(repository.application_id).raise(db)?;
-    }
-    Ok(false)
-}
-
 impl Doubt {
     pub fn raise(self, db: &mut Db) -> Result<()> {
         self.raise_at(db, Time::BEGINNING)
