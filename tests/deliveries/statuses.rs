@@ -90,6 +90,24 @@ fn a_provider_turns_pending_when_a_consumers_main_branch_needs_more() {
 }
 
 #[test]
+fn a_provider_turns_pending_when_the_fixtures_that_a_profile_requires_grow() {
+    let (broker, mut host, (sha, _)) = (broker(), CodeHost::start("github"), commit(1));
+    broker.profiles("api", 1).builds_on("main", "app 2");
+    let entry = broker.get("/api/registry/entries/chat.ios.v1").ok();
+    let digest = entry["required"][0]["digest"].as_str().unwrap();
+    let results =
+        format!("/pacts/provider/api/consumer/app/pact-version/{digest}/verification-results");
+    broker.post(&results, json!({"success": true, "providerApplicationVersion": sha})).ok();
+    host.hosts(&broker, "api", json!({}));
+    host.shows(&sha, "success");
+    let more =
+        json!({"description": "more", "request": {"path": "/"}, "response": {"status": 200}});
+    let shard = json!({"consumer": "app", "provider": "api", "interactions": [more]});
+    broker.project().write("shard.json", shard).run("publish shard.json -a 1 --merge").exits(0);
+    host.shows(&sha, "pending");
+}
+
+#[test]
 fn a_version_does_not_pass_before_its_contracts_have_arrived() {
     // Only the main branch's contracts are waited for when they are no longer recent.
     for (branch, builds_between) in [("idea", 0), ("main", 10)] {

@@ -34,7 +34,7 @@ impl TestBroker {
     }
 
     /// Publishes a profile for a provider, and fixtures for it as a version of `app`.
-    fn profiles(&self, provider: &str, number: u8) -> &Self {
+    pub fn profiles(&self, provider: &str, number: u8) -> &Self {
         let profile = json!({
             "provider": provider, "surface": "chat", "platform": "ios", "min_version": "1.0.0",
             "capabilities": ["action.add.v1"], "status": "active",

@@ -10,7 +10,10 @@ use super::{
     evidence::{Provider, pins},
     snapshot,
 };
-use crate::error::{Error, Result};
+use crate::{
+    app::{deliveries, events::Event},
+    error::{Error, Result},
+};
 
 /// The fixtures that live profiles require of a provider, whoever is deployed.
 pub fn required_of(db: &mut Db, provider: Id) -> Result<Vec<Publication>> {
@@ -96,6 +99,7 @@ pub(super) fn follow_merge(db: &mut Db, pair: &Integration, merged: Content) -> 
     for required in db.requirements_of_consumer(pair.consumer_id)? {
         if newest_with(db, required.content_id)?.is_none() {
             db.require(&Requirement { content_id: merged.id, ..required })?;
+            deliveries::on(db, &Event::Changed(pair.provider_id))?;
         }
     }
     Ok(())
