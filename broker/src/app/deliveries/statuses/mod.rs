@@ -6,6 +6,8 @@ mod hosts;
 mod location;
 pub mod repositories;
 
+use std::time::Duration;
+
 use contract_model::{api::deliveries::CommitState, gate::Verdict};
 use contract_store::{
     Db, Time, Version,
@@ -22,6 +24,8 @@ use super::{
     verdicts::Finding,
 };
 use crate::{error::Result, http::Links};
+
+const OUTAGE_PAUSE: Duration = Duration::from_secs(3600);
 
 /// The environments that a repository asks about. `None` is can-i-merge.
 pub fn questions(repository: &Repository) -> Vec<Option<String>> {
@@ -147,10 +151,37 @@ impl Claim for StatusClaim {
             Reception::Failed(error) => {
                 tracing::warn!(application = self.application, commit = status.sha, error);
                 status.attempts += 1;
-                status.due_at = retries.next(status.attempts, attempt, db.now).unwrap_or(Time::END);
+                status.due_at = (retries.next(status.attempts, attempt, db.now))
+                    .unwrap_or_else(|| after_last_retry(status.wanted, attempt, db.now));
                 status.error = Some(error);
             }
         }
         Ok(db.save_commit_status(status)?)
+    }
+}
+
+/// A host that is away may still show a success, so what is to replace that outlasts any outage.
+fn after_last_retry(wanted: CommitState, last: &Attempt, now: Time) -> Time {
+    let is_refused = last.response.as_ref().is_ok_and(|response| response.status < 500);
+    if is_refused || wanted == CommitState::Success { Time::END } else { after(now, OUTAGE_PAUSE) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::deliveries::call::{Message, Response};
+
+    #[test]
+    fn only_a_success_or_a_refused_status_is_given_up() {
+        let is_given_up = |wanted, status: Option<u16>| {
+            let message = Message { headers: Default::default(), body: String::new() };
+            let response = status.map(|status| Response { status, message }).ok_or(String::new());
+            let last = Attempt { at: Time::now(), request: None, response };
+            after_last_retry(wanted, &last, last.at) == Time::END
+        };
+        assert!(!is_given_up(CommitState::Failure, None));
+        assert!(!is_given_up(CommitState::Pending, Some(503)));
+        assert!(is_given_up(CommitState::Failure, Some(422)));
+        assert!(is_given_up(CommitState::Success, None));
     }
 }
