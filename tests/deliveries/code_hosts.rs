@@ -92,6 +92,7 @@ impl CodeHost {
                 require(["INPROGRESS", "SUCCESSFUL", "FAILED"].contains(&state), 400, "state")?;
                 require(!text("key").is_empty() && fits("key", 40), 400, "key too long")?;
                 require(text("url").starts_with("http"), 400, "url is required")?;
+                require(fits("url", 450), 400, "url too long")?;
             }
         }
         history.push(state.to_owned());

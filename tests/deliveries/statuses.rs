@@ -53,7 +53,7 @@ fn each_host_gets_each_state_within_its_rules() {
         ("bitbucket-data-center", bitbucket),
     ] {
         let (broker, mut host, (sha, _)) = (broker(), CodeHost::start(kind), commit(1));
-        let web = format!("web 🛒{}+{sha}", "x".repeat(200));
+        let web = format!("web {}+{sha}", "🛒xxxxxxxxx".repeat(20));
         host.hosts(&broker, "web", json!({"statusName": format!("🚀 {}", "contracts ".repeat(9))}));
         broker.builds_on("main", "api 1").publishes(&web, "api", "/a");
         host.shows(&sha, states[0]);

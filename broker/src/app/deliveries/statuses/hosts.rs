@@ -10,14 +10,19 @@ use contract_store::deliveries::{CommitStatus, Repository};
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::app::deliveries::{
-    call::{Attempt, Call},
-    safety::mask::Mask,
+use crate::{
+    app::deliveries::{
+        call::{Attempt, Call},
+        safety::mask::Mask,
+    },
+    http::Links,
 };
 
 const GITHUB_DESCRIPTION: usize = 140;
-/// GitLab's limit on a description and on a link, and Bitbucket's on a description.
-const LONGEST_TEXT: usize = 255;
+/// On GitLab and Bitbucket.
+const DESCRIPTION: usize = 255;
+const GITLAB_LINK: usize = 255;
+const BITBUCKET_LINK: usize = 450;
 const BITBUCKET_KEY: usize = 40;
 /// What GitHub asks for when a rate limit names no end.
 const USUAL_PAUSE: Duration = Duration::from_secs(60);
@@ -31,7 +36,9 @@ pub enum Reception {
 pub fn call(
     to: &Repository,
     status: &CommitStatus,
-    link: &str,
+    application: &str,
+    version: &str,
+    links: &Links,
     token: &str,
 ) -> Result<Call, String> {
     let (sha, name) = (&status.sha, &to.status_name);
@@ -40,25 +47,26 @@ pub fn call(
         CommitState::Success => success,
         CommitState::Failure => failure,
     };
+    let page = links.explanation(application, version, status.environment.as_deref()).href;
+    // A link that is too long would have the whole status refused.
+    let link = |most| if page.len() <= most { page.clone() } else { links.to("/ui").href };
     let (path, body) = match to.kind {
         CodeHost::GitHub => {
             let body = json!({
                 "state": state("pending", "success", "failure"),
                 "context": name,
                 "description": fit(&status.description, GITHUB_DESCRIPTION),
-                "target_url": link,
+                "target_url": page,
             });
             (format!("statuses/{sha}"), body)
         }
         CodeHost::GitLab => {
-            let mut body = json!({
+            let body = json!({
                 "state": state("pending", "success", "failed"),
                 "name": name,
-                "description": fit(&status.description, LONGEST_TEXT),
+                "description": fit(&status.description, DESCRIPTION),
+                "target_url": link(GITLAB_LINK),
             });
-            if link.len() <= LONGEST_TEXT {
-                body["target_url"] = link.into();
-            }
             (format!("statuses/{sha}"), body)
         }
         CodeHost::Bitbucket | CodeHost::BitbucketDataCenter => {
@@ -66,8 +74,8 @@ pub fn call(
                 "state": state("INPROGRESS", "SUCCESSFUL", "FAILED"),
                 "key": bitbucket_key(name),
                 "name": name,
-                "description": fit(&status.description, LONGEST_TEXT),
-                "url": link,
+                "description": fit(&status.description, DESCRIPTION),
+                "url": link(BITBUCKET_LINK),
             });
             match to.kind {
                 CodeHost::Bitbucket => (format!("commit/{sha}/statuses/build"), body),

@@ -126,8 +126,7 @@ impl Claim for StatusClaim {
         let token =
             secrets::reveal(secret.as_ref().ok_or("the secret is gone")?, vault, &endpoint)?;
         let links = links.for_others(&repository.base_url);
-        let page = links.explanation(application, version, status.environment.as_deref());
-        hosts::call(repository, status, &page.href, token.trim())
+        hosts::call(repository, status, application, version, &links, token.trim())
     }
 
     fn finish(self, db: &mut Db, attempt: &Attempt, retries: &Retries) -> Result<()> {
