@@ -227,7 +227,10 @@ fn a_refused_token_is_reported_and_a_new_one_sends_what_failed() {
 #[test]
 fn two_applications_cannot_share_one_status() {
     let (broker, host, ..) = story("github", json!({"statusName": "contracts"}));
-    let url = format!("{}/shop/site", host.listener.url);
-    let same = json!({"url": url, "kind": "github", "secret": "token", "statusName": "contracts"});
-    assert!(broker.put("/api/applications/api/repository", same).text.contains("web already uses"));
+    for (path, name) in [("shop/site", "contracts"), ("Shop/Site", "Contracts")] {
+        let url = format!("{}/{path}", host.listener.url);
+        let same = json!({"url": url, "kind": "github", "secret": "token", "statusName": name});
+        let refusal = broker.put("/api/applications/api/repository", same).text;
+        assert!(refusal.contains("web already uses"), "{refusal}");
+    }
 }

@@ -48,7 +48,8 @@ pub fn save(
         base_url,
         paused_until: Time::BEGINNING,
     };
-    let place = |it: &Repository| (it.endpoint.clone(), it.status_name.clone());
+    // GitHub tells neither repositories nor statuses apart by case.
+    let place = |it: &Repository| (it.endpoint.to_lowercase(), it.status_name.to_lowercase());
     for other in db.repositories()? {
         match (other.application_id == application_id, place(&other) == place(&repository)) {
             (true, false) => db.delete_commit_statuses(application_id)?,
