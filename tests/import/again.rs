@@ -128,3 +128,18 @@ fn what_was_recorded_here_is_not_undone_unasked() {
     assert_eq!(verdicts(&copy), verdicts(&source));
     target.import(&proxy).exits(1).says("a history of its own");
 }
+
+#[test]
+fn a_renamed_provider_does_not_lose_its_consumers() {
+    let (source, target) = (TestBroker::start(), Target::new());
+    source.publishes("web 1", "api", "/a").fails("api 1", "web 1").deploys("web 1", "test");
+    let proxy = Proxy::start(&source.url, 400);
+    target.import(&proxy).exits(0);
+    let copy = target.serve();
+    copy.post("/api/applications/api/rename", json!({"name": "orders"})).ok();
+    for flag in ["", "--overwrite"] {
+        let run = target.run(&format!("import --from {} {flag}", proxy.url));
+        assert_eq!(copy.can_deploy("orders 1", "test"), Some(false));
+        run.exits(1).says("api is called orders here");
+    }
+}

@@ -21,6 +21,7 @@ struct Stored {
 type Applications<'a> = HashMap<&'a str, Stored>;
 
 pub fn apply(db: &mut Db, history: &History, overwrite: bool) -> Result<()> {
+    seal::check_names(db, history)?;
     if !overwrite {
         seal::check(db, history)?;
     }

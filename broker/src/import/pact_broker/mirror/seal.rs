@@ -32,6 +32,19 @@ pub fn check(db: &mut Db, history: &History) -> Result<()> {
     )))
 }
 
+/// Under its old name, an application would take its partners' contracts back from the new one.
+pub fn check_names(db: &mut Db, history: &History) -> Result<()> {
+    for name in history.applications.iter().map(|it| &it.name) {
+        if let (None, Some(new)) = (db.application(name)?, db.successor(name)?) {
+            return Err(Error::Stopped(format!(
+                "{name} is called {new} here, which an import cannot follow. Nothing has changed. \
+                 Import into a new database, and rename or merge after the last run."
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// A digest of the application's history, if it has any.
 fn state(db: &mut Db, application: &Application) -> Result<Option<Digest>> {
     let versions = db.versions(application.id, Window::ALL)?.iter().map(|it| it.id).collect_vec();
