@@ -143,3 +143,16 @@ fn a_renamed_provider_does_not_lose_its_consumers() {
         run.exits(1).says("api is called orders here");
     }
 }
+
+#[test]
+fn fixtures_that_a_profile_requires_are_not_overwritten() {
+    let (source, target) = (TestBroker::start(), Target::new());
+    source.publishes("app 1", "api", "/a").builds_on("main", "api 1");
+    let proxy = Proxy::start(&source.url, 400);
+    target.import(&proxy).exits(0);
+    let copy = target.serve();
+    copy.profiles("api", 2);
+    let run = target.run(&format!("import --from {} --overwrite", proxy.url));
+    assert_eq!(copy.can_deploy("api 1", "test"), None);
+    run.exits(1).says("the profile `chat.ios.v1` requires");
+}

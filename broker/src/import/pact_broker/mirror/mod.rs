@@ -1,5 +1,6 @@
 //! Makes the source's applications here what they are there, changing only what differs. It calls
 //! the store and no use case: history must not fire webhooks, or be interpreted a second time.
+//! Only its outcome is an event, for commit statuses and profiles to follow.
 
 mod applications;
 mod contracts;
@@ -8,9 +9,10 @@ mod seal;
 
 use std::collections::HashMap;
 
-use contract_store::{Application, Db, Version};
+use contract_store::{Application, Db, Time, Version};
 
 use super::{Result, history::History};
+use crate::app::events::Event;
 
 /// An application as it is stored, with its versions by number.
 struct Stored {
@@ -40,5 +42,6 @@ pub fn apply(db: &mut Db, history: &History, overwrite: bool) -> Result<()> {
         db.update_application(&mut ours)?;
         seal::set(db, &ours)?;
     }
-    Ok(())
+    db.now = Time::now();
+    Ok(Event::Upheaval.happened(db)?)
 }
