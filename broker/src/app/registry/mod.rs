@@ -17,7 +17,7 @@ use contract_model::{ContractKind, api::publish::Change};
 use contract_store::{Content, Db};
 pub use proposal::Proposal;
 pub use remarks::{remarks, warnings};
-pub use required::{kept_versions, required_of, to_verify};
+pub use required::{required_of, to_verify};
 pub use review::{Overrides, enable_anyway, notices, review};
 pub use revisions::{Comparison, Side};
 pub use usage::retirement;

@@ -69,17 +69,6 @@ pub fn to_verify(db: &mut Db, provider: &Application) -> Result<Vec<ForProfile>>
     Ok(all)
 }
 
-/// The consumer versions that clean-up must keep.
-pub fn kept_versions(db: &mut Db) -> Result<Vec<Id>> {
-    let stored = snapshot::current(db)?;
-    let mut kept = Vec::new();
-    for name in stored.registry.live_profiles().map(|profile| &profile.provider).unique() {
-        let Some(provider) = db.application(name)? else { continue };
-        kept.extend(to_verify(db, &provider)?.iter().map(|it| it.publication.version_id));
-    }
-    Ok(kept.into_iter().unique().collect())
-}
-
 /// Refuses, and so undoes, a deletion that took the last copy of a required set.
 pub(super) fn protect(db: &mut Db, requirements: Vec<Requirement>) -> Result<()> {
     for required in requirements.into_iter().unique_by(|it| it.content_id) {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use contract_model::api::upkeep::{Removal, Rules};
-use contract_store::{Application, Db, Id, Store, Time, Window, upkeep::Unused};
+use contract_store::{Application, Db, Id, Store, Time, upkeep::Unused};
 use itertools::Itertools;
 use tokio::time::sleep;
 
@@ -85,11 +85,11 @@ fn candidates(
     rules: Rules,
     first: Id,
 ) -> Result<(Vec<Candidate>, Option<Id>)> {
-    if db.versions(application, Window::first(1))?.is_empty() {
+    let page = db.old_versions(application, first, Keeping::since(db, rules), PAGE)?;
+    if page.is_empty() {
         return Ok((Vec::new(), None));
     }
     let keeping = Keeping::of(db, application, rules)?;
-    let page = db.old_versions(application, first, keeping.since, PAGE)?;
     let next = page.get(PAGE as usize - 1).map(|last| last.id + 1);
     let mut found = Vec::new();
     for version in page {

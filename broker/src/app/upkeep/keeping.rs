@@ -15,7 +15,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// The rules for one application, as of one transaction.
 pub struct Keeping {
-    pub since: Time,
+    since: Time,
     newest: HashSet<Id>,
 }
 
@@ -34,9 +34,16 @@ impl Keeping {
                 let last = db.publications(pair.id, kind, Among::All, Window::first(1))?;
                 newest.extend(last.iter().map(|it| it.version_id));
             }
+            let provider = db.application_by_id(pair.provider_id)?;
+            let for_profiles = registry::to_verify(db, &provider)?;
+            newest.extend(for_profiles.iter().map(|it| it.publication.version_id));
         }
-        newest.extend(registry::kept_versions(db)?);
-        Ok(Self { since: before(db.now, DAY * rules.keep_days.into()), newest })
+        Ok(Self { since: Self::since(db, rules), newest })
+    }
+
+    /// All that was created, or live, from then on stays.
+    pub fn since(db: &Db, rules: Rules) -> Time {
+        before(db.now, DAY * rules.keep_days.into())
     }
 
     pub fn keeps(&self, db: &mut Db, version: &Version) -> Result<bool> {
