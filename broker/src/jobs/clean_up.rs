@@ -1,13 +1,13 @@
 //! Clean-up outside a request: once a day in the server, or as a command.
 
-use std::{error::Error, num::NonZeroU32, sync::Arc};
+use std::{error::Error, num::NonZeroU32};
 
 use actix_web::rt::System;
 use contract_model::{
     access::{Caller, Role},
     api::upkeep::{Removal, Rules},
 };
-use contract_store::{Store, access::Errand};
+use contract_store::Store;
 
 use crate::{Database, app::upkeep::clean_up, error::Result};
 
@@ -81,6 +81,5 @@ pub async fn daily(store: &Store, rules: Rules) -> Result<()> {
 
 async fn run_as(caller: &str, store: &Store, rules: Rules) -> Result<Removal> {
     let caller = Caller::unlimited(caller, Role::Admin);
-    let errand = Errand { caller, action: "contract-broker clean-up".into() };
-    clean_up::run(store, &store.on(Arc::new(errand)), rules).await
+    clean_up::run(store, &store.as_caller(caller, "contract-broker clean-up"), rules).await
 }

@@ -60,8 +60,8 @@ pub fn delete(db: &mut Db, name: &str) -> Result<()> {
         }
     }
     for repository in db.repositories()?.iter().filter(|it| it.secret == name) {
-        let application = db.name_of_application(repository.application_id)?;
-        users.extend(application.map(|name| format!("the repository of {name}")));
+        let application = db.application_by_id(repository.application_id)?;
+        users.push(format!("the repository of {}", application.name));
     }
     if !users.is_empty() {
         return Err(Error::Conflict(format!(

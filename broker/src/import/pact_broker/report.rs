@@ -53,12 +53,7 @@ pub fn compared(all: &[Answers]) -> Result<()> {
 }
 
 fn says(verdict: Verdict) -> String {
-    let word = match verdict {
-        Verdict::Yes => "yes",
-        Verdict::No => "no",
-        Verdict::Unknown => "unknown",
-    };
-    format!("says {word}")
+    format!("says {}", verdict.word())
 }
 
 fn cause(fault: Option<Fault>) -> &'static str {

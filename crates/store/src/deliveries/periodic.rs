@@ -17,4 +17,10 @@ impl Db {
         run!(self, insert.on_conflict(periodic_jobs::name).do_update().set(change), execute)?;
         Ok(true)
     }
+
+    /// Moves the end of a claim, unless someone else has claimed the job since.
+    pub fn extend_claim(&mut self, name: &str, held_until: Time, until: Time) -> Result<bool> {
+        let row = periodic_jobs::table.find(name).filter(periodic_jobs::due_at.eq(held_until));
+        Ok(run!(self, diesel::update(row).set(periodic_jobs::due_at.eq(until)), execute)? > 0)
+    }
 }

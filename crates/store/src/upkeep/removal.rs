@@ -1,4 +1,4 @@
-use diesel::{prelude::*, sql_types::BigInt};
+use diesel::prelude::*;
 
 use crate::{Db, Id, Result, Time, Version, connection::run, schema::versions};
 
@@ -86,15 +86,5 @@ impl Db {
         let (table, condition) = (what.table(), what.condition());
         let sql = format!("DELETE FROM {table} WHERE id = {id} AND {condition}");
         Ok(run!(self, diesel::sql_query(&sql), execute)? > 0)
-    }
-
-    /// Moves the end of a claim on a job, unless someone else has claimed it since.
-    pub fn extend_claim(&mut self, job: &str, held_until: Time, until: Time) -> Result<bool> {
-        let sql = "UPDATE periodic_jobs SET due_at = $1 WHERE name = $2 AND due_at = $3";
-        let update = diesel::sql_query(sql)
-            .bind::<BigInt, _>(until)
-            .bind::<diesel::sql_types::Text, _>(job)
-            .bind::<BigInt, _>(held_until);
-        Ok(run!(self, update, execute)? > 0)
     }
 }

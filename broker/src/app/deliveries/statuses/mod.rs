@@ -109,7 +109,7 @@ impl Claim for StatusClaim {
             db.save_commit_status(status.clone())?;
             let version = db.versions_by_id(&[status.version_id])?.pop();
             Ok(Self {
-                application: db.name_of_application(id)?.unwrap_or_default(),
+                application: db.application_by_id(id)?.name,
                 version: version.map(|version| version.number).unwrap_or_default(),
                 secret: db.secret(&repository.secret)?,
                 repository,

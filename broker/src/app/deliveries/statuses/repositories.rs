@@ -55,7 +55,7 @@ pub fn save(
             (true, false) => db.delete_commit_statuses(application_id)?,
             // Each would overwrite the other's answer.
             (false, true) => {
-                let other = db.name_of_application(other.application_id)?.unwrap_or_default();
+                let other = db.application_by_id(other.application_id)?.name;
                 return Err(Error::invalid("statusName", format!("{other} already uses it there")));
             }
             _ => {}

@@ -141,11 +141,11 @@ fn tell_webhooks(
     if asking.is_empty() {
         return Ok(());
     }
-    let (place, verdict) = (environment.as_deref().unwrap_or_default(), word(*verdict));
+    let (place, verdict) = (environment.as_deref().unwrap_or_default(), verdict.word());
     let known = db.swap_known_verdict(version.id, place, verdict)?;
     for webhook in asking {
         // A version starts as unknown. Of one that is older than the webhook, a first verdict is no news.
-        let first = (version.created_at >= webhook.created_at).then_some(word(Verdict::Unknown));
+        let first = (version.created_at >= webhook.created_at).then_some(Verdict::Unknown.word());
         let Some(previous) = known.as_deref().or(first).filter(|it| *it != verdict) else {
             continue;
         };
@@ -167,12 +167,4 @@ fn tell_webhooks(
         deliveries::queue(db, webhook, Topic::VerdictChanged, &parameters.cause())?;
     }
     Ok(())
-}
-
-fn word(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Yes => "yes",
-        Verdict::No => "no",
-        Verdict::Unknown => "unknown",
-    }
 }
