@@ -17,6 +17,7 @@ pub mod refs;
 pub mod registry;
 pub mod results;
 pub mod selection;
+mod standing;
 pub mod upkeep;
 pub mod versions;
 

@@ -16,7 +16,7 @@ pub mod usage;
 use contract_store::{Db, Id};
 use itertools::Itertools;
 
-use super::events::Event;
+use super::{events::Event, standing};
 use crate::error::Result;
 
 pub fn on(db: &mut Db, event: &Event) -> Result<()> {
@@ -29,7 +29,7 @@ pub fn on(db: &mut Db, event: &Event) -> Result<()> {
             meet_partners(db, member.of.application_id, &[member.version_id])
         }
         Event::Changed(application) if db.has_provider_contracts()? => {
-            let standing = relevance::standing(db, &[*application])?;
+            let standing = standing::versions(db, &[*application])?;
             meet_partners(db, *application, &standing)
         }
         _ => Ok(()),

@@ -1,27 +1,23 @@
 //! The documents and contracts that are likely to meet. Their number does not grow with history.
 
 use contract_model::ContractKind;
-use contract_store::{Among, Db, Id, Publication, RefKind, Window, openapi::ProviderContract};
+use contract_store::{Among, Db, Id, Publication, Window, openapi::ProviderContract};
 use itertools::Itertools;
 
-use crate::{app::registry, error::Result};
+use crate::{
+    app::{registry, standing},
+    error::Result,
+};
 
 /// How many of an application's newest versions count, wherever they are.
 const RECENT: i64 = 10;
-
-/// The versions that are live, or at the head of a main branch.
-pub fn standing(db: &mut Db, applications: &[Id]) -> Result<Vec<Id>> {
-    let live = db.live_placements(applications)?.into_iter().map(|live| live.version);
-    let heads = db.main_heads(applications, RefKind::Branch)?;
-    Ok(live.chain(heads).map(|version| version.id).unique().collect())
-}
 
 pub fn documents(db: &mut Db, provider: Id) -> Result<Vec<ProviderContract>> {
     let recent = db.newest_provider_contracts(provider, RECENT)?;
     if recent.len() < RECENT as usize {
         return Ok(recent);
     }
-    let standing = standing(db, &[provider])?;
+    let standing = standing::versions(db, &[provider])?;
     let all = db.provider_contracts(&standing)?.into_iter().chain(recent);
     Ok(all.unique_by(|it| it.version_id).collect())
 }
@@ -29,7 +25,8 @@ pub fn documents(db: &mut Db, provider: Id) -> Result<Vec<ProviderContract>> {
 /// One publication of each content, newest first.
 pub fn contracts(db: &mut Db, provider: Id) -> Result<Vec<Publication>> {
     let pairs = db.integrations_of_provider(provider)?;
-    let standing = standing(db, &pairs.iter().map(|pair| pair.consumer_id).collect_vec())?;
+    let standing =
+        standing::versions(db, &pairs.iter().map(|pair| pair.consumer_id).collect_vec())?;
     let mut all = db.publications_for(provider, &standing)?;
     all.append(&mut registry::required_of(db, provider)?);
     for (pair, kind) in pairs.iter().cartesian_product(ContractKind::ALL) {

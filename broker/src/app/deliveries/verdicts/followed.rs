@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use contract_store::{Db, Id, RefKind, Window};
+use contract_store::{Db, Id, Window};
 use itertools::Itertools;
 
-use crate::{app::deliveries::queue::before, error::Result};
+use crate::{
+    app::{deliveries::queue::before, standing},
+    error::Result,
+};
 
 const BRANCH_IS_OPEN_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 const MOST_BRANCHES: i64 = 200;
@@ -16,8 +19,7 @@ const MOST_PENDING: i64 = 100;
 pub fn current(db: &mut Db, application: Id) -> Result<Vec<Id>> {
     let since = before(db.now, BRANCH_IS_OPEN_FOR);
     let mut ids = db.branch_heads_since(application, since, MOST_BRANCHES)?;
-    ids.extend(db.main_heads(&[application], RefKind::Branch)?.iter().map(|head| head.id));
-    ids.extend(db.live_placements(&[application])?.iter().map(|live| live.version.id));
+    ids.extend(standing::versions(db, &[application])?);
     Ok(ids.into_iter().unique().collect())
 }
 

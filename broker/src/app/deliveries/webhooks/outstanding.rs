@@ -7,7 +7,7 @@ use contract_model::{
     gate::Outcome,
 };
 use contract_store::{
-    Content, Db, Id, Integration, PlacementKind, Publication, RefKind, Time, Version,
+    Content, Db, Integration, Publication, Time,
     deliveries::{Cause, Delivery},
 };
 use itertools::Itertools;
@@ -17,7 +17,7 @@ use crate::{
     app::{
         applications,
         deliveries::{queue::before, verdicts::followed},
-        placements,
+        standing::{self, Standing},
     },
     error::Result,
 };
@@ -33,47 +33,6 @@ pub enum Build {
     TriggerFailed,
     NotTriggered,
     NoWebhook,
-}
-
-/// A version that others must work with, and why.
-#[derive(Clone)]
-pub struct Standing {
-    pub version: Version,
-    reasons: Vec<String>,
-    main_branch: Option<String>,
-    is_deployed: bool,
-}
-
-/// The head of the main branch, and what is live.
-pub fn standing(db: &mut Db, application: Id) -> Result<Vec<Standing>> {
-    let mut found: Vec<Standing> = Vec::new();
-    for version in db.main_heads(&[application], RefKind::Branch)? {
-        let name = db.name_of_application(application)?.unwrap_or_default();
-        let main_branch = db.application(&name)?.and_then(|it| it.details.main_branch);
-        let reasons = vec!["latest from main branch".to_owned()];
-        found.push(Standing { version, reasons, main_branch, is_deployed: false });
-    }
-    let live = db.live_placements(&[application])?;
-    for (placement, environment) in placements::with_environments(db, live)? {
-        let (version, is_deployed) =
-            (placement.version, placement.kind == PlacementKind::Deployment);
-        let how = if is_deployed { "deployed" } else { "released" };
-        let reason = format!("{how} in {}", environment.details.name);
-        match found.iter_mut().find(|known| known.version.id == version.id) {
-            Some(known) if known.reasons.contains(&reason) => {}
-            Some(known) => {
-                known.reasons.push(reason);
-                known.is_deployed |= is_deployed;
-            }
-            None => found.push(Standing {
-                version,
-                reasons: vec![reason],
-                main_branch: None,
-                is_deployed,
-            }),
-        }
-    }
-    Ok(found)
 }
 
 pub fn build_for(
@@ -106,7 +65,7 @@ pub(super) fn trigger_new(
     contract: &Publication,
 ) -> Result<()> {
     let since = before(db.now, A_BUILD_TAKES);
-    for provider in standing(db, pair.provider_id)? {
+    for provider in standing::with_reasons(db, pair.provider_id)? {
         if is_verified(db, contract, &provider)? {
             continue;
         }
@@ -132,22 +91,8 @@ fn is_verified(db: &mut Db, contract: &Publication, provider: &Standing) -> Resu
 
 fn cause(db: &mut Db, pair: &Integration, contract: &Publication, by: &Standing) -> Result<Cause> {
     let mut parameters = Parameters::of_contract(db, pair, contract)?;
-    by.describe(db, &mut parameters)?;
+    parameters.add_verifier(db, by)?;
     Ok(Cause { verifier: Some(by.version.number.clone()), ..parameters.cause_in(contract) })
-}
-
-impl Standing {
-    pub(super) fn describe(&self, db: &mut Db, parameters: &mut Parameters) -> Result<()> {
-        parameters.add_version(db, "provider", self.version.id)?;
-        parameters.set("providerVersionDescriptions", self.reasons.join(", "));
-        if let Some(branch) = &self.main_branch {
-            parameters.set("providerVersionBranch", branch);
-        }
-        if self.is_deployed {
-            parameters.set("currentlyDeployedProviderVersionNumber", &self.version.number);
-        }
-        Ok(())
-    }
 }
 
 /// One verification that is missing.
@@ -173,7 +118,9 @@ pub fn find(db: &mut Db, query: &OutstandingQuery) -> Result<Vec<Gap>> {
         let contracts = newest_first.unique_by(|contract| contract.content.id).collect_vec();
         for pair in pairs {
             let own = contracts.iter().filter(|it| it.content.integration_id == pair.id);
-            for (contract, provider) in own.cartesian_product(standing(db, pair.provider_id)?) {
+            for (contract, provider) in
+                own.cartesian_product(standing::with_reasons(db, pair.provider_id)?)
+            {
                 if !is_verified(db, contract, &provider)? {
                     gaps.push(Gap { pair: pair.clone(), contract: contract.clone(), provider });
                 }

@@ -6,7 +6,11 @@ use contract_model::{ContractKind, gate::Outcome};
 use contract_store::{Db, Id, Integration, Publication, RefKind, Verification, deliveries::Cause};
 use itertools::Itertools;
 
-use crate::{error::Result, http::Links};
+use crate::{
+    app::{deliveries::statuses::commits::commit_of, standing::Standing},
+    error::Result,
+    http::Links,
+};
 
 pub const NAMES: &[&str] = &[
     "eventName",
@@ -127,13 +131,26 @@ impl Parameters {
         let of_kind = |kind| memberships.iter().filter(move |member| member.of.kind == kind);
         let branch = of_kind(RefKind::Branch).max_by_key(|member| member.created_at);
         let tags = of_kind(RefKind::Tag).map(|member| &member.of.name).join(", ");
-        let commit = crate::app::deliveries::statuses::commits::commit_of(db, &version)?;
+        let commit = commit_of(db, &version)?;
         self.set(&format!("{role}VersionNumber"), version.number);
         self.set(&format!("{role}VersionBranch"), branch.map_or("", |member| &member.of.name));
         self.set(&format!("{role}VersionTags"), tags);
         self.set(&format!("{role}Commit"), commit.unwrap_or_default());
         if role != "provider" {
             self.set("buildUrl", version.build_url.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// The provider version that is asked to verify.
+    pub fn add_verifier(&mut self, db: &mut Db, verifier: &Standing) -> Result<()> {
+        self.add_version(db, "provider", verifier.version.id)?;
+        self.set("providerVersionDescriptions", verifier.reasons.join(", "));
+        if let Some(branch) = &verifier.main_branch {
+            self.set("providerVersionBranch", branch);
+        }
+        if verifier.is_deployed {
+            self.set("currentlyDeployedProviderVersionNumber", &verifier.version.number);
         }
         Ok(())
     }

@@ -5,11 +5,14 @@ use contract_store::{Among, Db, Integration, Publication, Window, deliveries::We
 use uuid::Uuid;
 
 use super::{
-    Draft, listeners, outstanding,
+    Draft, listeners,
     parameters::{Parameters, paths},
     render::Order,
 };
-use crate::{app::deliveries::safety::Safeguards, error::Result};
+use crate::{
+    app::{deliveries::safety::Safeguards, standing},
+    error::Result,
+};
 
 pub fn of_saved(db: &mut Db, uuid: &str) -> Result<Order> {
     let settings = super::find(db, uuid)?.settings;
@@ -30,9 +33,9 @@ fn order(db: &mut Db, settings: WebhookSettings) -> Result<Order> {
                 parameters.add_result(db, (&pair, &contract), &result)?;
             }
             if settings.wants(Topic::RequiresVerification)
-                && let Some(provider) = outstanding::standing(db, pair.provider_id)?.first()
+                && let Some(provider) = standing::with_reasons(db, pair.provider_id)?.first()
             {
-                provider.describe(db, &mut parameters)?;
+                parameters.add_verifier(db, provider)?;
             }
         }
         None => {

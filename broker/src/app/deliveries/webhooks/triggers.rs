@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{Listeners, outstanding, parameters::Parameters};
 use crate::{
-    app::{events::Event, publishing::Published},
+    app::{events::Event, publishing::Published, standing},
     error::Result,
 };
 
@@ -112,8 +112,8 @@ fn concerned(db: &mut Db, pair: &Integration, content: Content) -> Result<Vec<Pu
     let since = previous.map(|result| result.created_at);
     let recent = db.publications_with(content.id, Window::first(MOST_WAITING))?.into_iter();
     let waiting = recent.enumerate().filter(|(rank, it)| *rank == 0 || Some(it.created_at) > since);
-    let standing = outstanding::standing(db, pair.consumer_id)?;
-    let mut found = db.publications_of(&standing.iter().map(|it| it.version.id).collect_vec())?;
+    let standing = standing::versions(db, &[pair.consumer_id])?;
+    let mut found = db.publications_of(&standing)?;
     found.retain(|publication| publication.content.id == content.id);
     found.extend(waiting.map(|(_, publication)| publication));
     found.sort_by_key(|publication| publication.version_id);
