@@ -86,11 +86,8 @@ pub fn record(
     comparison: &Comparison,
 ) -> Result<()> {
     db.take_due_comparison(of.version_id, content.id)?;
-    let mut pairs = db.integrations_of_provider(of.application_id)?.into_iter();
-    let pair = pairs.find(|pair| pair.id == content.integration_id);
-    let Some((pair, version)) = pair.zip(db.versions_by_id(&[of.version_id])?.pop()) else {
-        return Ok(());
-    };
+    let Some(version) = db.versions_by_id(&[of.version_id])?.pop() else { return Ok(()) };
+    let pair = db.integration_by_id(content.integration_id)?;
     let (outcome, report) = comparison.result(of);
     let report = report.to_string();
     let result =

@@ -48,6 +48,10 @@ impl Db {
         run!(self, query, optional)
     }
 
+    pub fn integration_by_id(&mut self, id: Id) -> Result<Integration> {
+        run!(self, all!().filter(integrations::id.eq(id)), get_result)
+    }
+
     /// By consumer, then provider.
     pub fn integrations(&mut self) -> Result<Vec<Integration>> {
         let order = (consumers.field(applications::name), providers.field(applications::name));
