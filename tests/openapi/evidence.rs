@@ -109,6 +109,18 @@ fn old_versions_are_compared_when_they_come_back() {
 }
 
 #[test]
+fn the_search_for_a_deployable_version_compares_those_that_it_passes_over() {
+    let broker = TestBroker::start();
+    for number in 1..=12 {
+        broker.publishes(&format!("web {number}"), "carts", &format!("/{number}"));
+    }
+    broker.documents("1", document(&["/1"]), Some(true)).ok();
+    broker.deploys("carts 1", "test");
+    let newest = broker.get("/api/newest-deployable?application=web&environment=test").ok();
+    assert_eq!(newest["version"], "1");
+}
+
+#[test]
 fn a_large_document_meets_later_contracts_in_the_background() {
     let (broker, mut large) = (with_live_consumer(), document(&["/a", "/b"]));
     large["info"]["description"] = "long ".repeat(100_000).into();

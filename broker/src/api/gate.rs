@@ -1,8 +1,6 @@
 use actix_web::{http::Method, web::Path};
 use contract_model::{
-    api::gate::{
-        Ask, Decide, Decided, DecisionSummary, Judgement, Newest, NewestQuery, Plan, Subject,
-    },
+    api::gate::{Ask, Decide, Decided, DecisionSummary, Judgement, Newest, NewestQuery, Plan},
     gate::{Decision, Policy, Verdict},
 };
 use contract_store::{Db, Window};
@@ -12,7 +10,7 @@ use serde::Deserialize;
 use super::Endpoint;
 use crate::{
     app::{
-        gate::{self, Question, decisions, newest, policy},
+        gate::{self, Question, decisions, policy},
         openapi::on_demand,
     },
     http::{Body, Context, Reply},
@@ -72,23 +70,7 @@ async fn plan(cx: Context, body: Body) -> Reply {
 }
 
 async fn newest(cx: Context) -> Reply {
-    let query: NewestQuery = cx.parameters()?;
-    let find = |query: NewestQuery| cx.store.scan(|db| newest::find(db, query));
-    let found = find(query.clone()).await?;
-    for number in &found.passed_over {
-        let subject = Subject {
-            application: query.application.clone(),
-            version: Some(number.clone()),
-            ..Subject::default()
-        };
-        let ask = Ask {
-            versions: vec![subject],
-            environment: Some(query.environment.clone()),
-            ..Ask::default()
-        };
-        on_demand::prepare(&cx.store, &ask).await?;
-    }
-    cx.json(&if found.passed_over.is_empty() { found } else { find(query).await? })
+    cx.json(&on_demand::newest(&cx.store, cx.parameters()?).await?)
 }
 
 async fn decide(cx: Context, body: Body) -> Reply {

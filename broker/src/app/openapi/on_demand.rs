@@ -1,6 +1,6 @@
 //! Pairs that nobody expected to meet, such as those of a rollback, are compared when the gate is asked.
 
-use contract_model::api::gate::Ask;
+use contract_model::api::gate::{Ask, Newest, NewestQuery, Subject};
 use contract_store::{Db, Id, Store};
 use itertools::Itertools;
 
@@ -30,12 +30,31 @@ pub async fn answer<T: Send + 'static>(
     store.read(move |db| ask(db, &question)).await
 }
 
-/// Compares what these versions would meet in any order, ahead of a plan or a decision.
-pub async fn prepare(store: &Store, ask: &Ask) -> Result<()> {
+/// Looks once more if documents can help a version that was passed over.
+pub async fn newest(store: &Store, query: NewestQuery) -> Result<Newest> {
+    let find = |query: NewestQuery| store.scan(|db| gate::newest::find(db, query));
+    let found = find(query.clone()).await?;
+    let subject = |number: &String| Subject {
+        application: query.application.clone(),
+        version: Some(number.clone()),
+        ..Subject::default()
+    };
+    let versions = found.passed_over.iter().map(subject).collect();
+    let ask = Ask { versions, environment: Some(query.environment.clone()), ..Ask::default() };
+    if !ask.versions.is_empty() && prepare(store, &ask).await? {
+        find(query).await
+    } else {
+        Ok(found)
+    }
+}
+
+/// Compares what these versions would meet in any order, ahead of a plan or a decision. Says
+/// whether there was anything to compare.
+pub async fn prepare(store: &Store, ask: &Ask) -> Result<bool> {
     let mut question = Question::try_from(ask.clone())?;
     question.selectors.iter_mut().for_each(|selector| selector.replacing = Replacing::Nothing);
     let lacking = store.scan(move |db| lacking(db, &question)).await?;
-    if lacking.is_empty() { Ok(()) } else { compare(store, lacking).await }
+    if lacking.is_empty() { Ok(false) } else { compare(store, lacking).await.map(|()| true) }
 }
 
 async fn compare(store: &Store, lacking: Vec<(Id, Id)>) -> Result<()> {
