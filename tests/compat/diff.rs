@@ -1,23 +1,16 @@
-use std::fs;
-
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Project, manual};
 
 #[test]
 fn the_manuals_examples_print_what_it_shows() {
-    let page = fs::read_to_string(Project::repository().join("docs/schema-diff.md")).unwrap();
-    let project = Project::new();
-    for (file, rest) in page.split("```json ").skip(1).filter_map(|it| it.split_once('\n')) {
-        project.write(file, rest.split("```").next().unwrap());
-    }
-    let examples = page.split("$ contract-cli ").skip(1).filter_map(|it| it.split_once('\n'));
-    let codes = examples.map(|(arguments, rest)| {
+    let (project, mut codes) = (Project::new(), Vec::new());
+    project.walk(&manual::read("docs/schema-diff.md"), |arguments, shown| {
         let run = project.run(arguments);
-        assert_eq!(run.stdout, rest.split("```").next().unwrap());
-        run.code
+        assert_eq!(run.stdout, shown);
+        codes.push(run.code);
     });
-    assert_eq!(Vec::from_iter(codes), [Some(1), Some(0), Some(1)]);
+    assert_eq!(codes, [Some(1), Some(0), Some(1)]);
 }
 
 #[test]

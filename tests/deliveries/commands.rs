@@ -1,7 +1,7 @@
-use std::{fs, thread};
+use std::thread;
 
 use super::{Listener, broker};
-use crate::support::Project;
+use crate::support::manual;
 
 #[test]
 fn the_official_webhook_commands_work_under_their_names() {
@@ -37,32 +37,21 @@ fn the_official_webhook_commands_work_under_their_names() {
 #[test]
 fn the_manuals_examples_print_what_it_shows() {
     for page in ["docs/webhooks.md", "docs/commit-statuses.md"] {
-        let (broker, mut commands) = (broker(), 0);
+        let broker = broker();
         broker.builds_on("main", "api 1").publishes("web 1", "api", "/a");
         let project = broker.project();
-        let page = fs::read_to_string(Project::repository().join(page)).unwrap();
         // A listener stands in for GitHub.
         let own = Listener::start().url;
-        let page = page
+        let page = manual::read(page)
             .replace("https://api.github.com", &own)
             .replace("api.github.com", "127.0.0.1")
             .replace(
                 "https://github.com/shop/web",
                 &format!("{own}/shop/web --kind github --api-url {own}"),
             );
-        for block in page.replace("\\\n", "").split("```").skip(1).step_by(2) {
-            let (heading, body) = block.split_once('\n').unwrap();
-            if let Some(file) = heading.strip_prefix("json ") {
-                project.write(file, body);
-            }
-            for example in format!("\n{body}").split("\n$ ").skip(1) {
-                let (line, printed) = example.split_once('\n').unwrap();
-                let arguments = line.split_once("contract-cli ").unwrap().1.replace('\'', "");
-                let run = project.run_with_input(&arguments, "a token\n");
-                assert_eq!(run.exits(0).stdout.trim_end(), printed.trim_end());
-                commands += 1;
-            }
-        }
-        assert!(commands > 0);
+        project.walk(&page, |arguments, shown| {
+            let run = project.run_with_input(&arguments.replace('\'', ""), "a token\n");
+            assert_eq!(run.exits(0).stdout.trim_end(), shown.trim_end());
+        });
     }
 }

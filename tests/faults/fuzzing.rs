@@ -1,6 +1,6 @@
 //! The parsers that we wrote. The samples are the manual's examples, where it has any.
 
-use std::{fs, sync::Arc};
+use std::sync::Arc;
 
 use contract_model::{
     fixture::{FixtureSet, Known, PinnedFixtures},
@@ -10,13 +10,7 @@ use contract_model::{
 use serde_json::{Value, json};
 
 use super::mutation::fuzz;
-use crate::support::{Project, TestBroker};
-
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(Project::repository().join(page)).unwrap();
-    let blocks = text.split("```").skip(1).step_by(2).filter(|block| block.starts_with(language));
-    blocks.map(|block| block.split_once('\n').unwrap().1.to_owned()).collect()
-}
+use crate::support::{TestBroker, manual};
 
 /// Answers everything with one value.
 struct Constant(Arc<Value>);
@@ -37,7 +31,7 @@ impl World for Constant {
 
 #[test]
 fn formulas() {
-    let examples = blocks("docs/formulas.md", "formula");
+    let examples = manual::samples("docs/formulas.md", "formula");
     let samples = examples.iter().flat_map(|block| block.lines()).map(str::to_owned).collect();
     let item = json!({"id": "é/1", "qty": i64::MAX, "price": -0.5, "sku": "a"});
     let body = Arc::new(json!({"id": "a", "total": i64::MIN, "items": [item, item], "rev": 1}));
@@ -64,9 +58,8 @@ fn versions() {
 #[test]
 fn fixtures() {
     let pages = ["docs/fixtures.md", "docs/scenarios.md"];
-    let mut samples = Vec::from_iter(pages.iter().flat_map(|page| blocks(page, "yaml")));
-    let example = Project::repository().join("examples/fixtures/smart-cart-web.yaml");
-    samples.push(fs::read_to_string(example).unwrap());
+    let mut samples = Vec::from_iter(pages.iter().flat_map(|page| manual::samples(page, "yaml")));
+    samples.push(manual::read("examples/fixtures/smart-cart-web.yaml"));
     let sets = Vec::from_iter(samples.iter().filter_map(|text| FixtureSet::parse(text).ok()));
     samples.extend(sets.iter().map(|set| json!(set).to_string()));
     fuzz("fixtures", 400, samples, |text| {

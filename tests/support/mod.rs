@@ -1,7 +1,7 @@
 //! What the tests share.
 
 mod broker;
-mod manual;
+pub mod manual;
 mod project;
 mod story;
 

@@ -5,20 +5,7 @@ use std::{env, fs, net::TcpListener, thread};
 use example_provider::Version;
 
 use super::*;
-
-fn read(file: &str) -> String {
-    fs::read_to_string(Project::repository().join(file)).unwrap()
-}
-
-/// The fenced blocks of a page that are in one language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let fence = format!("{language}\n");
-    let found = Vec::from_iter(
-        read(page).split("```").filter_map(|it| Some(it.strip_prefix(&fence)?.to_owned())),
-    );
-    assert!(!found.is_empty(), "{page} has no {language}");
-    found
-}
+use crate::support::manual::{read, samples};
 
 /// The arguments that verify a new example provider.
 fn verify_example(version: Version) -> String {
@@ -46,9 +33,9 @@ fn the_sample_passes_and_catches_the_breaking_provider() {
 #[test]
 fn the_guides_fixture_sets_pass_with_their_settings() {
     let project = Project::new().with_variable("TOKEN", "abcd").with_variable("ACME_TOKEN", "efgh");
-    project.write("contract.toml", &blocks("docs/verifying.md", "toml")[0]);
+    project.write("contract.toml", &samples("docs/verifying.md", "toml")[0]);
     let pages = ["docs/fixtures.md", "docs/scenarios.md"].into_iter();
-    for (index, block) in pages.flat_map(|page| blocks(page, "yaml")).enumerate() {
+    for (index, block) in pages.flat_map(|page| samples(page, "yaml")).enumerate() {
         let folder = if block.contains("\npack: ") { "packs" } else { "fixtures" };
         project.write(&format!("{folder}/{index}.yaml"), block);
     }
@@ -59,8 +46,8 @@ fn the_guides_fixture_sets_pass_with_their_settings() {
 #[test]
 fn the_language_reference_tells_the_truth() {
     let page = "docs/formulas.md";
-    let [request, body]: [Value; 2] = [0, 1].map(|it| blocks(page, "json")[it].parse().unwrap());
-    let examples = blocks(page, "formula").concat();
+    let [request, body]: [Value; 2] = [0, 1].map(|it| samples(page, "json")[it].parse().unwrap());
+    let examples = samples(page, "formula").concat();
     let examples = Vec::from_iter(examples.lines().map(|line| line.rsplit_once(" # ").unwrap()));
     let interactions = examples.iter().map(|(formula, _)| {
         json!({"description": formula, "request": request, "response": {"status": 201}, "ensures": formula})
@@ -103,11 +90,10 @@ fn the_schema_for_editors_is_fresh_and_accepts_the_samples() {
     }
     assert!(read(file).parse::<Value>().unwrap() == schema, "run this test with UPDATE_DOCS=1");
     let validator = contract_compat::Validator::new(&schema, &Default::default()).unwrap();
-    let samples = [read("examples/fixtures/smart-cart-web.yaml")].into_iter();
-    let samples = samples
-        .chain(blocks("docs/fixtures.md", "yaml"))
-        .chain(blocks("docs/scenarios.md", "yaml"));
-    for sample in samples.filter(|sample| !sample.contains("\npack: ")) {
+    let sets = [read("examples/fixtures/smart-cart-web.yaml")].into_iter();
+    let sets =
+        sets.chain(samples("docs/fixtures.md", "yaml")).chain(samples("docs/scenarios.md", "yaml"));
+    for sample in sets.filter(|sample| !sample.contains("\npack: ")) {
         let mut document = contract_model::fixture::parse_document(&sample).unwrap();
         assert_eq!(validator.violations(&document), []);
         document["interaction"] = json!([]);
