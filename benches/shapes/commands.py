@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import subprocess
 from itertools import count
 from pathlib import Path
 
+import resources
 from harness import Broker, Json, Timings, median, pact, place, serving, verify_selected
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,6 +16,24 @@ ROOT = Path(__file__).resolve().parents[2]
 def write(broker: Broker, name: str, document: Json | list[Json]) -> str:
     (broker.folder / name).write_text(json.dumps(document))
     return name
+
+
+def timed(broker: Broker, *arguments: str, code: int = 0) -> float:
+    return median(lambda: broker.run("contract-cli", *arguments, code=code))
+
+
+def starting(command: list[str], folder: Path) -> float:
+    """Until a server prints its URL."""
+
+    def start() -> None:
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        with subprocess.Popen(command, cwd=folder, stdout=pipe, stderr=nowhere) as process:
+            is_ready = process.stdout and process.stdout.readline()
+            process.kill()
+        if not is_ready:
+            raise RuntimeError(f"{command} did not start")
+
+    return median(start)
 
 
 def official(broker: Broker, scale: int) -> Timings:
@@ -38,7 +58,7 @@ def official(broker: Broker, scale: int) -> Timings:
 
 
 def registry(broker: Broker, scale: int) -> Timings:
-    """The sample registry: 10,000 events, and a schema of 100 properties."""
+    """The sample registry: 10,000 events."""
     for folder in ("schemas", "profiles"):
         shutil.copytree(ROOT / folder, broker.folder / folder)
     broker.run("contract-cli", "publish")
@@ -49,41 +69,80 @@ def registry(broker: Broker, scale: int) -> Timings:
     retirement = "/api/registry/entries/action.add.v1/retirement"
     yield "can-i-retire", broker.time("GET", retirement)
 
-    def schema(name: str, last: str) -> str:
-        fields = {f"field{n}": {"type": "string", "maxLength": n + 1} for n in range(100 * scale)}
-        return write(
-            broker, name, {"type": "object", "properties": {**fields, "last": {"type": last}}}
-        )
 
-    files = schema("old.json", "integer"), schema("new.json", "number")
-    yield (
-        "schema diff",
-        median(lambda: broker.run("contract-cli", "schema", "diff", *files, code=1)),
-    )
+def schemas(broker: Broker, scale: int) -> Timings:
+    """`schema diff` of 100 properties, definitions or alternatives, with the last one changed."""
+    numbers = range(100 * scale)
+
+    def flat(last: Json) -> Json:
+        fields = {f"field{n}": {"type": "string", "maxLength": n + 1} for n in numbers}
+        return {"type": "object", "properties": {**fields, "last": last}}
+
+    def referring(last: Json) -> Json:
+        parts = {f"part{n}": tagged(n, {"type": "string"}) for n in numbers}
+        fields = {name: {"$ref": f"#/$defs/{name}"} for name in parts}
+        return {"type": "object", "properties": {**fields, "last": last}, "$defs": parts}
+
+    def union(last: Json) -> Json:
+        return {"oneOf": [*(tagged(n, {"type": "string"}) for n in numbers), tagged(-1, last)]}
+
+    def tagged(number: int, value: Json) -> Json:
+        properties = {"kind": {"const": f"kind{number}"}, "value": value}
+        return {"type": "object", "required": ["kind"], "properties": properties}
+
+    for name, make in {"properties": flat, "definitions": referring, "alternatives": union}.items():
+        old, new = (write(broker, f"{it}.json", make({"type": it})) for it in ("integer", "number"))
+        yield name, timed(broker, "schema", "diff", old, new, code=1)
 
 
 def verifying(broker: Broker, scale: int) -> Timings:
-    """100 fixtures, and 20 scenarios of five steps, against `mock`."""
+    """`mock`, and `verify` against it: 100 cases, 20 scenarios of five steps, one of 50."""
 
     def exchange(number: int) -> Json:
         schema = {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}
         response = {"status": 200, "schema": schema, "example": {"id": number}}
         return {"request": {"path": f"/items/{number}"}, "response": response}
 
-    parties = {"consumer": "web", "provider": "api"}
-    cases = [{"description": f"item {n}", **exchange(n)} for n in range(100 * scale)]
-    steps = [{"name": f"step{n}", **exchange(n)} for n in range(5)]
-    scenarios = [{"name": f"story {n}", "steps": steps} for n in range(20 * scale)]
-    fixtures = write(broker, "fixtures.json", {**parties, "interactions": cases})
-    stories = write(broker, "scenarios.json", {**parties, "scenarios": scenarios})
-    mock = broker.programs / "contract-cli", "mock", fixtures, "--port", "0"
-    with serving(*mock, folder=broker.folder) as port:
-        flags = ["--provider", "api", "--provider-url", f"http://127.0.0.1:{port}"]
+    def steps(length: int) -> list[Json]:
+        own = {"capture": {"id": "response_body(this).id"}, "expect": "status:200"}
+        return [{"name": f"step{n}", **exchange(n), **own} for n in range(length)]
 
-        def verify(file: str) -> float:
-            return median(lambda: broker.run("contract-cli", "verify", *flags, file))
+    def fixtures(name: str, key: str, cases: list[Json]) -> str:
+        return write(broker, f"{name}.json", {"consumer": "web", "provider": "api", key: cases})
 
-        yield "fixtures", verify(fixtures)
-        yield "scenarios", verify(stories)
-        served = Broker(broker.programs, broker.folder, port)
-        yield "one answer of the mock", served.time("GET", f"/items/{100 * scale - 1}")
+    def verify(file: str, port: int) -> float:
+        url = f"http://127.0.0.1:{port}"
+        return timed(broker, "verify", "--provider", "api", "--provider-url", url, file)
+
+    numbers = range(100 * scale)
+    cases = [{"description": f"item {n}", **exchange(n)} for n in numbers]
+    asks = [{**it, "request": {"path": "/items", "query": {"n": n}}} for n, it in enumerate(cases)]
+    stories = [{"name": f"story {n}", "steps": steps(5)} for n in range(20 * scale)]
+    story = [{"name": "long", "steps": steps(50 * scale)}]
+    pacts = write(broker, "pact.json", pact("web", "api", 0, len(numbers)))
+    for name, file, last in (
+        ("pacts", pacts, f"/items/{numbers[-1]}"),
+        ("fixtures", fixtures("cases", "interactions", cases), f"/items/{numbers[-1]}"),
+        ("one path", fixtures("asks", "interactions", asks), f"/items?n={numbers[-1]}"),
+        ("scenarios", fixtures("stories", "scenarios", stories), "/items/4"),
+        ("a long scenario", fixtures("story", "scenarios", story), f"/items/{50 * scale - 1}"),
+    ):
+        mock = [str(broker.programs / "contract-cli"), "mock", file]
+        yield f"{name}: the mock's start", starting(mock, broker.folder)
+        with serving(*mock, folder=broker.folder) as port:
+            served = Broker(broker.programs, broker.folder, port)
+            yield f"{name}: one answer", served.time("GET", last)
+            yield f"{name}: verify", verify(file, port)
+
+
+def openapi(broker: Broker, scale: int) -> Timings:
+    """A document of 200 operations: a pact of 250 interactions, and 10 generated sequences."""
+    size = 50 * scale
+    file = write(broker, "openapi.json", resources.document(size))
+    flags = ["--provider", "api", "--openapi", file]
+    contract = write(broker, "pact.json", resources.reading(size))
+    yield "verify --openapi", timed(broker, "verify", *flags, contract)
+    with resources.provider() as url:
+        explore = ["explore", *flags, "--provider-url", url, "--sequences"]
+        yield "explore, up to its first call", timed(broker, *explore, "0", code=1)
+        yield "explore", timed(broker, *explore, str(10 * scale))
