@@ -142,9 +142,24 @@ fn production_is_refused() {
 
 #[test]
 fn the_manual_is_true() {
-    let page = fs::read_to_string(Project::repository().join("docs/explore.md")).unwrap();
+    let page = crate::support::manual::read("docs/explore.md");
     let project = Project::new();
     let page = page.replace("http://127.0.0.1:8081", &boards(&[Bug::Orphans]));
     project.write("examples/boards/openapi.yaml", DOCUMENT).write("page.md", page);
     project.follow(project.path("page.md").to_str().unwrap());
+}
+
+#[test]
+fn a_bug_is_found_among_many_other_resources() {
+    let mut document = contract_model::fixture::parse_document(DOCUMENT).unwrap();
+    let refused = json!({"responses": {"404": {"description": "The service has none."}}});
+    let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
+    for number in 0..100 {
+        document["paths"][format!("/others{number}")] = json!({"post": refused});
+        document["paths"][format!("/others{number}/{{id}}")] =
+            json!({"parameters": id, "delete": refused});
+    }
+    let (project, url) = (project(), boards(&[Bug::Orphans]));
+    let arguments = explore(&url, "--max-failures 1 --sequences 300 --length 100");
+    project.write("api.yaml", document).run(&arguments).exits(1).says("deleted is gone");
 }

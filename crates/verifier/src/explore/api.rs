@@ -1,6 +1,9 @@
 //! The operations to explore, ready to make values and to judge responses.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+};
 
 use contract_compat::{
     Generator, Validator,
@@ -16,7 +19,7 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::category::{Category, is_within, member_route, route};
+use super::category::{Category, Routes, is_within, outwards, route};
 
 pub struct Api {
     pub(super) operations: Vec<Operation>,
@@ -35,25 +38,47 @@ pub struct Operation {
     pub fields: Vec<(Field, Generator)>,
     /// With its media type.
     pub body: Option<(String, Generator)>,
-    responses: BTreeMap<String, Option<(Value, Arc<Validator>)>>,
+    responses: BTreeMap<String, Option<Checker>>,
     pub requires: Vec<Formula>,
     pub ensures: Vec<Formula>,
     pub variants: Vec<Variant>,
 }
 
+/// A response's schema, as written and compiled.
+type Checker = (Arc<Value>, Arc<Validator>);
+
+/// The operations of one resource mostly answer with one schema.
+struct Compiled<'a> {
+    schemas: &'a Schemas,
+    done: HashMap<Arc<Value>, Arc<Validator>>,
+}
+
+impl Compiled<'_> {
+    fn checker(&mut self, schema: &Value) -> Result<Checker, Vec<Fault>> {
+        if let Some((schema, validator)) = self.done.get_key_value(schema) {
+            return Ok((schema.clone(), validator.clone()));
+        }
+        let validator = Validator::new(schema, self.schemas).map_err(|fault| vec![fault])?;
+        let (schema, validator) = (Arc::new(schema.clone()), Arc::new(validator));
+        self.done.insert(schema.clone(), validator.clone());
+        Ok((schema, validator))
+    }
+}
+
 impl Api {
     pub fn new(endpoints: &[Endpoint], schemas: &Schemas) -> Result<Self, Vec<Fault>> {
         let all = endpoints.iter().map(|it| (it.method.clone(), route(&it.template))).collect_vec();
+        let (all, mut compiled) = (Routes::new(&all), Compiled { schemas, done: HashMap::new() });
         let (mut api, mut faults) = (Self { operations: vec![], invariants: vec![] }, Vec::new());
         for endpoint in endpoints {
             let name = format!("{} {}", endpoint.method, endpoint.template);
-            let found = api.add(endpoint, &all, schemas).err().into_iter().flatten();
+            let found = api.add(endpoint, &all, &mut compiled).err().into_iter().flatten();
             faults.extend(found.map(|it| Fault::new(format!("{name}: {}", it.place), it.cause)));
         }
-        let made = api.operations.iter().filter_map(|it| it.makes.clone()).collect_vec();
+        let made: HashSet<_> = api.operations.iter().filter_map(|it| it.makes.clone()).collect();
         for Operation { route, makes, needs, .. } in &mut api.operations {
-            let outer = made.iter().filter(|it| is_within(route, it) && makes.as_ref() != Some(it));
-            *needs = outer.max_by_key(|it| it.len()).cloned();
+            let is_outer = |it: &&str| made.contains(*it) && makes.as_deref() != Some(it);
+            *needs = outwards(route).find(is_outer).map(str::to_owned);
         }
         if faults.is_empty() { Ok(api) } else { Err(faults) }
     }
@@ -61,8 +86,8 @@ impl Api {
     fn add(
         &mut self,
         endpoint: &Endpoint,
-        all: &[(String, String)],
-        schemas: &Schemas,
+        all: &Routes,
+        compiled: &mut Compiled,
     ) -> Result<(), Vec<Fault>> {
         let Endpoint { method, template, fields, body, responses, .. } = endpoint;
         let route = route(template);
@@ -70,7 +95,7 @@ impl Api {
         let category = category.unwrap_or_else(|| Category::of(method, &route, all));
         let makes = (category == Category::Constructor).then(|| match route.ends_with("{}") {
             true => route.clone(),
-            false => member_route(&route, all).unwrap_or_else(|| format!("{route}/{{}}")),
+            false => all.member(&route).unwrap_or_else(|| format!("{route}/{{}}")),
         });
         let mut ensures = formulas(endpoint, "x-ensures", Moment::AfterResponse)?;
         for invariant in formulas(endpoint, "x-invariants", Moment::AfterResponse)? {
@@ -85,13 +110,14 @@ impl Api {
         if !faults.is_empty() {
             return Err(faults);
         }
+        let schemas = compiled.schemas;
         let generator = |schema| Generator::new(schema, schemas).map_err(|fault| vec![fault]);
-        let validator = |schema: &Value| match Validator::new(schema, schemas) {
-            Ok(validator) => Ok((schema.clone(), Arc::new(validator))),
-            Err(fault) => Err(vec![fault]),
-        };
         let responses = responses.iter().map(|(status, schema)| {
-            schema.as_ref().map(validator).transpose().map(|it| (status.clone(), it))
+            schema
+                .as_ref()
+                .map(|it| compiled.checker(it))
+                .transpose()
+                .map(|it| (status.clone(), it))
         });
         let fields = fields.iter().map(|it| generator(&it.schema).map(|made| (it.clone(), made)));
         let body = body.as_ref().map(|(kind, it)| generator(it).map(|made| (kind.clone(), made)));
@@ -140,7 +166,7 @@ impl Operation {
         }
     }
 
-    pub fn schema(&self, status: u16) -> Option<&(Value, Arc<Validator>)> {
+    pub fn schema(&self, status: u16) -> Option<&Checker> {
         let default = (status >= 400).then(|| "DEFAULT".to_owned());
         let mut keys =
             [status.to_string(), format!("{}XX", status / 100)].into_iter().chain(default);

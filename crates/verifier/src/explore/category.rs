@@ -1,5 +1,7 @@
 //! What an operation does to the provider's data, judged by its method and its path.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Deserialize;
 
 use crate::http::is_safe;
@@ -30,32 +32,59 @@ pub fn is_within(route: &str, outer: &str) -> bool {
     route.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// The route of a collection's members: below it, or else at the top under the same name.
-pub fn member_route(collection: &str, all: &[(String, String)]) -> Option<String> {
-    let nested = format!("{collection}/{{}}");
-    if all.iter().any(|(_, route)| is_within(route, &nested)) {
-        return Some(nested);
+/// A route, and each one that it is within, from the longest.
+pub fn outwards(route: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(route), |route| Some(route.rsplit_once('/')?.0))
+}
+
+/// What all the operations' routes say of one another.
+#[derive(Default)]
+pub struct Routes<'a> {
+    /// Those that some operation is within.
+    inhabited: HashSet<&'a str>,
+    /// The first route with a single id for each ending, such as `/cards/{}`.
+    flat: HashMap<&'a str, &'a str>,
+    /// Those of the things that a `POST` creates.
+    posted: HashSet<String>,
+}
+
+impl<'a> Routes<'a> {
+    /// From each operation's method and route.
+    pub fn new(all: &'a [(String, String)]) -> Self {
+        let mut routes = Self::default();
+        for (_, route) in all {
+            routes.inhabited.extend(outwards(route));
+            let collection = route.strip_suffix("/{}").filter(|it| !it.contains('{'));
+            if let Some(start) = collection.and_then(|it| it.rfind('/')) {
+                routes.flat.entry(&route[start..]).or_insert(route);
+            }
+        }
+        let posts = all.iter().filter(|(method, _)| method == "POST");
+        Self { posted: posts.filter_map(|(_, route)| routes.member(route)).collect(), ..routes }
     }
-    let ending = &nested[collection.rfind('/')?..];
-    let is_flat = |route: &&String| route.strip_suffix(ending).is_some_and(|it| !it.contains('{'));
-    all.iter().map(|(_, route)| route).find(is_flat).filter(|_| collection.contains('{')).cloned()
+
+    /// The route of a collection's members: below it, or else at the top under the same name.
+    pub fn member(&self, collection: &str) -> Option<String> {
+        let nested = format!("{collection}/{{}}");
+        if self.inhabited.contains(&*nested) {
+            return Some(nested);
+        }
+        let flat = self.flat.get(&nested[collection.rfind('/')?..])?;
+        collection.contains('{').then(|| (*flat).to_owned())
+    }
 }
 
 impl Category {
-    /// `all` holds each operation's method and route.
-    pub fn of(method: &str, route: &str, all: &[(String, String)]) -> Self {
+    pub fn of(method: &str, route: &str, all: &Routes) -> Self {
         let is_among = |words: &[&str], segment: &str| words.contains(&&*segment.to_lowercase());
         let (collection, last) = route.rsplit_once('/').unwrap_or_default();
         let has_id = route.contains('{');
-        let is_posted = |(method, other): &(String, String)| {
-            method == "POST" && member_route(other, all).is_some_and(|it| it == route)
-        };
         match method {
             _ if !has_id && route.split('/').any(|it| is_among(&UTILITIES, it)) => Self::Utility,
             _ if is_safe(method) => Self::Observer,
             "POST" if is_among(&QUERIES, last) => Self::Observer,
-            "POST" if last != "{}" && member_route(route, all).is_some() => Self::Constructor,
-            "PUT" if last == "{}" && !collection.is_empty() && !all.iter().any(is_posted) => {
+            "POST" if last != "{}" && all.member(route).is_some() => Self::Constructor,
+            "PUT" if last == "{}" && !collection.is_empty() && !all.posted.contains(route) => {
                 Self::Constructor
             }
             "DELETE" if last == "{}" => Self::Destructor,
@@ -88,7 +117,7 @@ mod tests {
         let parts = cases.map(|(line, _)| line.split_once(' ').unwrap());
         let all = parts.map(|(method, template)| (method.to_owned(), route(template)));
         for ((line, expected), (method, route)) in cases.iter().zip(&all) {
-            assert_eq!(Category::of(method, route, &all), *expected, "{line}");
+            assert_eq!(Category::of(method, route, &Routes::new(&all)), *expected, "{line}");
         }
     }
 }

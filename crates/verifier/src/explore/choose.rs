@@ -1,5 +1,7 @@
 //! The seeded choice of the next call.
 
+use std::{collections::HashMap, iter};
+
 use contract_compat::{
     Generator, Style,
     openapi::{Field, Location},
@@ -16,9 +18,15 @@ use super::{
 };
 use crate::names::{id_stem, is_collection_of};
 
+/// Among more, a sequence would create many things and come back to none.
+const MAX_RESOURCES: usize = 12;
+/// Ends the search for the outermost resource where two of them create each other.
+const MAX_NESTING: usize = 8;
+
 pub struct Chooser<'a> {
     api: &'a Api,
     random: StdRng,
+    resources: Vec<Vec<usize>>,
     /// The operations of the sequence at hand.
     enabled: Vec<usize>,
 }
@@ -45,15 +53,23 @@ impl Operation {
 
 impl<'a> Chooser<'a> {
     pub fn new(api: &'a Api, seed: u64) -> Self {
-        Self { api, random: StdRng::seed_from_u64(seed), enabled: Vec::new() }
+        Self {
+            api,
+            random: StdRng::seed_from_u64(seed),
+            resources: resources(api),
+            enabled: Vec::new(),
+        }
     }
 
     /// Leaving some operations out lets the others meet more often.
     pub fn begin_sequence(&mut self) {
-        let usable =
-            self.api.operations.iter().enumerate().filter(|(_, it)| it.obstacle().is_none());
-        let kept = usable.filter(|(_, it)| it.makes.is_some() || self.random.random_ratio(2, 3));
-        self.enabled = kept.map(|(index, _)| index).collect();
+        let makes = |index: usize| self.api.operations[index].makes.is_some();
+        let chosen = match self.resources.len() {
+            ..=MAX_RESOURCES => self.resources.iter().collect_vec(),
+            _ => self.resources.choose_multiple(&mut self.random, MAX_RESOURCES).collect(),
+        };
+        let usable = chosen.into_iter().flatten().copied().sorted();
+        self.enabled = usable.filter(|it| makes(*it) || self.random.random_ratio(2, 3)).collect();
     }
 
     pub fn next(&mut self, number: usize, things: &Things) -> Option<Call> {
@@ -112,6 +128,19 @@ impl<'a> Chooser<'a> {
         let styles = [Style::Smallest, Style::Example, Style::Varied, Style::Varied, Style::Varied];
         generator.value(*styles.choose(&mut self.random)?, self.random.random())
     }
+}
+
+/// The operations that may be called, grouped by the outermost collection that they lead back to.
+fn resources(api: &Api) -> Vec<Vec<usize>> {
+    let makers = api.operations.iter().rev().filter_map(|it| Some((it.makes.as_ref()?, it)));
+    let makers = HashMap::<_, _>::from_iter(makers);
+    let usable = api.operations.iter().positions(|it| it.obstacle().is_none());
+    let groups = usable.into_group_map_by(|index| {
+        let own = &api.operations[*index];
+        let outwards = iter::successors(Some(own), |it| makers.get(it.needs.as_ref()?).copied());
+        outwards.take(MAX_NESTING).last().and_then(|it| it.route.split("/{").next())
+    });
+    groups.into_values().sorted().collect()
 }
 
 fn is_sendable(field: &Field, value: &Value) -> bool {

@@ -1,5 +1,7 @@
 //! The endpoints that fixture sets show by example.
 
+use std::collections::HashSet;
+
 use contract_compat::{
     infer,
     openapi::{Endpoint, Field, Location},
@@ -25,9 +27,9 @@ pub fn endpoints(sets: &[PinnedFixtures]) -> Vec<Endpoint> {
         examples.extend(usable.map(|example| (example, schemas)));
     }
     let posts = examples.iter().map(|((request, ..), _)| request).filter(|it| it.method == "POST");
-    let mut collections = Vec::new();
+    let mut collections = HashSet::new();
     for request in posts.sorted_by_key(|request| request.path.matches('/').count()) {
-        collections.push(route(&template(request, &collections).0));
+        collections.insert(route(&template(request, &collections).0));
     }
     let made = examples.into_iter().map(|((request, response, interaction), schemas)| {
         let mut endpoint = endpoint(request, response, &collections, schemas);
@@ -38,7 +40,7 @@ pub fn endpoints(sets: &[PinnedFixtures]) -> Vec<Endpoint> {
 }
 
 /// The path with a placeholder for each id, and those placeholders.
-fn template(request: &Request, collections: &[String]) -> (String, Vec<Field>) {
+fn template(request: &Request, collections: &HashSet<String>) -> (String, Vec<Field>) {
     let (mut template, mut fields) = (String::new(), Vec::new());
     for segment in request.path.split('?').next().unwrap_or_default().split('/').skip(1) {
         let name = segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
@@ -64,7 +66,7 @@ fn field(name: String, location: Location, schema: Value) -> Field {
 fn endpoint(
     request: &Request,
     response: Option<&Response>,
-    collections: &[String],
+    collections: &HashSet<String>,
     schemas: &Schemas,
 ) -> Endpoint {
     let (template, mut fields) = template(request, collections);
