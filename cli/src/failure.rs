@@ -1,7 +1,5 @@
 //! How a command ends, and the exit code that says so.
 
-use std::process::ExitCode;
-
 use contract_model::Fault;
 use itertools::Itertools;
 
@@ -22,9 +20,9 @@ impl From<bool> for Answer {
     }
 }
 
-impl From<Answer> for ExitCode {
-    fn from(answer: Answer) -> Self {
-        Self::from(u8::from(answer == Answer::No))
+impl Answer {
+    pub fn exit_code(self) -> i32 {
+        i32::from(self == Self::No)
     }
 }
 
@@ -45,12 +43,12 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(match self {
+    pub fn exit_code(&self) -> i32 {
+        match self {
             Self::Refused(_) => 1,
             Self::Usage(_) | Self::Input(_) => 2,
             Self::Broker(_) => 3,
-        })
+        }
     }
 }
 

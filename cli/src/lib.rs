@@ -7,9 +7,9 @@ mod failure;
 mod printer;
 mod sources;
 
-use std::process::ExitCode;
+use std::env;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::{
     client::BrokerOptions,
@@ -36,14 +36,31 @@ struct Context {
     broker: BrokerOptions,
 }
 
-pub fn main() -> ExitCode {
-    let Arguments { command, output, broker } = Arguments::parse();
+impl Arguments {
+    /// As `parse`, but without the commands that are not named: copying the global flags into each
+    /// of them would take a good part of a short run.
+    fn read() -> Self {
+        let all = Self::command();
+        let Some(named) = env::args_os().nth(1).and_then(|word| all.find_subcommand(word)) else {
+            return Self::parse();
+        };
+        let root = clap::Command::new("contract-cli").args(all.get_arguments()).subcommand(named);
+        Self::from_arg_matches(&root.get_matches())
+            .unwrap_or_else(|it| it.format(&mut { all }).exit())
+    }
+}
+
+pub fn main() -> ! {
+    let Arguments { command, output, broker } = Arguments::read();
     let context = Context { printer: Printer::new(output), broker };
-    match command.run(&context) {
-        Ok(answer) => answer.into(),
+    let code = match command.run(&context) {
+        Ok(answer) => answer.exit_code(),
         Err(failure) => {
             context.printer.failure(&failure);
             failure.exit_code()
         }
-    }
+    };
+    // All output ends in a line break, so none is waiting. The usual exit would give the
+    // allocator's pages back one by one.
+    signal_hook::low_level::exit(code)
 }

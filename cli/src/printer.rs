@@ -46,7 +46,7 @@ impl Printer {
     }
 
     pub fn progress(&self, message: impl Display) {
-        let _ = writeln!(anstream::stderr(), "{}", Plain(message));
+        note("", message);
     }
 
     /// Drawn only on a terminal, and gone when it is dropped.
@@ -55,13 +55,11 @@ impl Printer {
     }
 
     pub fn warning(&self, message: impl Display) {
-        let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", Plain(message));
+        note(&format!("{DOUBTFUL}warning:{DOUBTFUL:#} "), message);
     }
 
     pub fn failure(&self, failure: &Failure) {
-        let error = |message: &dyn Display| {
-            let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", Plain(message));
-        };
+        let error = |message: &dyn Display| note(&format!("{BAD}error:{BAD:#} "), message);
         let faults = if let Failure::Input(faults) = failure { faults.as_slice() } else { &[] };
         faults.iter().for_each(|fault| error(fault));
         if faults.is_empty() {
@@ -71,6 +69,11 @@ impl Printer {
             self.answer(&json!({"error": failure.to_string(), "faults": faults}), String::new);
         }
     }
+}
+
+/// Formatted first, as stderr has no buffer and would take each character in a call of its own.
+fn note(label: &str, message: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{label}{}\n", Plain(message)).as_bytes());
 }
 
 /// JSON may hold these control characters as they are, but a terminal obeys them and a pipe drops them.
