@@ -3,6 +3,7 @@
 mod broker;
 mod docs;
 mod fixtures;
+mod openapi;
 mod order;
 mod pacts;
 mod provider;

@@ -173,3 +173,44 @@ fn a_rule_for_one_item_does_not_reach_the_others() {
         project.run(&provider.verify("pact.json")).exits(code);
     }
 }
+
+#[test]
+fn a_query_is_sent_however_it_is_written() {
+    let request = json!({"query": {"a": "x", "b": 2, "c": [3, true], "d": null}});
+    for specification in ["2.0.0", "3.0.0"] {
+        let provider = Provider::agreeable();
+        let interactions = json!([{"description": "a", "request": request, "response": {}}]);
+        with_pact(specification, interactions).run(&provider.verify("pact.json")).exits(0);
+        assert_eq!(provider.lines(), ["GET /?a=x&b=2&c=3&c=true&d"]);
+    }
+}
+
+#[test]
+fn a_part_that_cannot_be_read_is_never_passed_over() {
+    let provider = Provider::agreeable();
+    for (place, mut interaction) in [
+        ("response.headers", json!({"request": {}, "response": {"headers": [{"ETag": "1"}]}})),
+        ("response.status", json!({"request": {}, "response": {"status": 65736}})),
+        ("response.status", json!({"request": {}, "response": {"status": "404"}})),
+        ("request.query", json!({"request": {"query": ["a=1"]}, "response": {}})),
+        ("response", json!({"type": "Synchronous/Messages", "request": {}, "response": [{}]})),
+    ] {
+        interaction["description"] = json!("a");
+        let run = with_pact("3.0.0", json!([interaction])).run(&provider.verify("pact.json"));
+        run.exits(1).says("not verified").says(&format!("`{place}` must be"));
+    }
+    assert!(provider.asked().is_empty());
+}
+
+#[test]
+fn no_contract_is_left_out_for_its_folder_or_the_case_of_its_provider() {
+    let provider =
+        Provider::start(|it| Answer::status(if it.line == "GET /a" { 200 } else { 404 }));
+    for (file, name) in [("team/profiles/web.json", "shop"), ("other.json", "Shop")] {
+        let project = with_pact("3.0.0", json!([expects_ok("GET /a")]));
+        let mut other = pact("3.0.0", json!([expects_ok("GET /b")]));
+        other["provider"]["name"] = json!(name);
+        project.write(file, other).write("team/schemas/a.v1.json", json!({"title": "consumer"}));
+        project.run(&provider.verify(".")).exits(1).says("1 passed, 1 failed");
+    }
+}

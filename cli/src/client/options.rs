@@ -1,17 +1,20 @@
 //! Where the broker is, and how to reach it.
 
-use std::{fs, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use clap::{ArgAction, builder::BoolishValueParser};
 use reqwest::{
-    Certificate, blocking,
+    blocking,
     header::{HeaderName, HeaderValue},
     redirect,
 };
 use url::Url;
 
 use super::{Broker, refusal};
-use crate::failure::{Failure, Result};
+use crate::{
+    failure::{Failure, Result},
+    sources::files,
+};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -72,27 +75,18 @@ impl BrokerOptions {
             // Following one would turn a POST into a GET, and take custom headers to another host.
             .redirect(redirect::Policy::none())
             .tls_danger_accept_invalid_certs(self.skip_ssl_verification);
+        let own = self.ssl_certificate.as_deref().map(files::certificates).transpose()?;
         // Loading the system's certificates takes longer than most commands do.
         let http = if base.scheme() == "https" && self.ssl_trust_store {
-            http.tls_certs_merge(self.certificates()?)
+            http.tls_certs_merge(own.unwrap_or_default())
         } else {
-            http.tls_certs_only(self.certificates()?)
+            http.tls_certs_only(own.unwrap_or_default())
         };
         Ok(Broker { http: http.build().map_err(refusal::unreachable)?, options: self.clone() })
     }
 
     pub(super) fn is_verbose(&self) -> bool {
         self.verbose || matches!(self.log_level.as_deref(), Some("debug" | "trace"))
-    }
-
-    fn certificates(&self) -> Result<Vec<Certificate>> {
-        let Some(file) = &self.ssl_certificate else { return Ok(Vec::new()) };
-        let unusable = |cause: String| {
-            Failure::Usage(format!("--ssl-certificate {}: {cause}", file.display()))
-        };
-        let pem = fs::read(file).map_err(|error| unusable(error.to_string()))?;
-        let found = Certificate::from_pem_bundle(&pem).ok().filter(|found| !found.is_empty());
-        found.ok_or_else(|| unusable("it holds no certificate in PEM".into()))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Turns what went wrong with a call into a failure that a person can act on.
 
-use std::{collections::BTreeMap, error::Error, iter};
+use std::collections::BTreeMap;
 
 use contract_model::Fault;
+use contract_verifier::root_cause;
 use itertools::Itertools;
 use reqwest::{StatusCode, blocking::Response, header::LOCATION};
 use serde::Deserialize;
@@ -54,9 +55,7 @@ pub fn explain(response: Response) -> Failure {
 
 pub fn unreachable(error: reqwest::Error) -> Failure {
     let place = error.url().map(|url| format!(" at {}", url.origin().ascii_serialization()));
-    let error = error.without_url();
-    let causes = iter::successors(Some(&error as &dyn Error), |error| (*error).source());
-    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    let cause = root_cause(&error.without_url());
     Failure::Broker(format!(
         "could not reach the broker{}: {cause}\nhint: set --broker-base-url or PACT_BROKER_BASE_URL",
         place.unwrap_or_default()

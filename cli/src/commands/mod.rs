@@ -10,6 +10,7 @@ mod publish;
 mod registry;
 mod schema;
 mod upkeep;
+mod utilities;
 mod verify;
 
 use crate::{Context, failure::Result};
@@ -18,8 +19,8 @@ use crate::{Context, failure::Result};
 pub enum Command {
     /// Publish pacts, fixture sets and schemas, all or none of them
     Publish(publish::Arguments),
-    #[command(flatten)]
-    Verify(verify::Command),
+    /// Check a provider against its consumers' contracts
+    Verify(Box<verify::Arguments>),
     #[command(flatten)]
     Gate(gate::Command),
     #[command(flatten)]
@@ -38,22 +39,25 @@ pub enum Command {
     Management(management::Command),
     #[command(flatten)]
     Deliveries(deliveries::Command),
+    #[command(flatten)]
+    Utilities(utilities::Command),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result {
         match self {
             Self::Publish(arguments) => arguments.run(context),
-            Self::Provider(command) => command.run(context),
-            Self::Lock(command) => command.run(context),
-            Self::Explore(command) => command.run(context),
-            Self::Upkeep(command) => command.run(context),
+            Self::Verify(arguments) => arguments.run(context),
             Self::Gate(command) => command.run(context),
+            Self::Schema(command) => command.run(context),
+            Self::Provider(command) => command.run(context),
+            Self::Registry(command) => command.run(context),
+            Self::Upkeep(command) => command.run(context),
+            Self::Explore(command) => command.run(context),
+            Self::Lock(command) => command.run(context),
             Self::Management(command) => command.run(context),
             Self::Deliveries(command) => command.run(context),
-            Self::Verify(command) => command.run(context),
-            Self::Schema(command) => command.run(context),
-            Self::Registry(command) => command.run(context),
+            Self::Utilities(command) => command.run(context),
         }
     }
 }

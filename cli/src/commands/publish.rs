@@ -3,13 +3,14 @@ use std::path::{Path, PathBuf};
 use contract_model::{
     Fault,
     api::{
-        Level,
+        Level, Notice,
         publish::{PactText, Publication, Receipt},
     },
     registry::{Files, Library},
 };
 use itertools::Itertools;
 use reqwest::Method;
+use serde::Serialize;
 
 use crate::{
     Context, build,
@@ -82,7 +83,7 @@ impl Arguments {
         let broker = context.broker.connect()?;
         let receipt: Receipt =
             broker.send(Method::POST, broker.url(&["api", "publications"]), &publication)?;
-        print(context, &receipt);
+        print(context, &receipt, &receipt.notices, &receipt.refusals);
         if is_dry_run {
             context.printer.progress("This was a dry run: nothing was published.");
         }
@@ -144,7 +145,7 @@ fn read_files(context: &Context, paths: &[PathBuf], folder: Option<&Path>) -> Re
     // While a schema's file is at fault, fixtures would seem to name what does not exist.
     if let Some(published) = published {
         let own = published.registry.library();
-        match registry::pin(context, &found.fixtures, folder, own) {
+        match registry::pin(Some(&context.broker), &found.fixtures, folder, own) {
             Ok(pinned) => used = registry::library_of(pinned),
             Err(Failure::Input(found)) => faults.extend(found),
             Err(failure) if faults.is_empty() => return Err(failure),
@@ -166,11 +167,12 @@ fn read_files(context: &Context, paths: &[PathBuf], folder: Option<&Path>) -> Re
     })
 }
 
-pub fn print(context: &Context, receipt: &Receipt) {
+/// A receipt, whose warnings go to stderr.
+pub fn print(context: &Context, receipt: &impl Serialize, notices: &[Notice], refusals: &[Fault]) {
     let (warnings, others): (Vec<_>, Vec<_>) =
-        receipt.notices.iter().partition(|notice| notice.level == Level::Warning);
+        notices.iter().partition(|notice| notice.level == Level::Warning);
     context.printer.answer(receipt, || {
-        let refusals = receipt.refusals.iter().map(|fault| format!("refused: {fault}"));
+        let refusals = refusals.iter().map(|fault| format!("refused: {fault}"));
         Plain(others.iter().map(|notice| notice.text.clone()).chain(refusals).join("\n"))
     });
     warnings.iter().for_each(|warning| context.printer.warning(&warning.text));

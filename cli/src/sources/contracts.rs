@@ -1,6 +1,9 @@
 //! Pacts and fixture sets on disk.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use contract_model::{
     Fault,
@@ -8,12 +11,15 @@ use contract_model::{
     json::Json,
     pact::Pact,
     registry::Library,
+    text::did_you_mean,
 };
+use contract_verifier::Original;
 use itertools::Itertools;
 
-use super::files;
+use super::{files, registry};
+use crate::{client::BrokerOptions, failure, printer::Printer};
 
-/// Folders that hold other things than contracts.
+/// Folders that mostly hold other things than contracts.
 const OTHER_FOLDERS: [&str; 3] = ["schemas", "profiles", "packs"];
 
 #[derive(Default)]
@@ -30,7 +36,6 @@ pub struct PactFile {
     pub text: String,
 }
 
-#[derive(Clone)]
 pub struct FixturesFile {
     /// The file's name, or after merging the names of all the files.
     pub file: String,
@@ -48,7 +53,8 @@ pub fn load(paths: &[PathBuf]) -> Result<Contracts, Vec<Fault>> {
 pub fn load_sound(paths: &[PathBuf], faults: &mut Vec<Fault>) -> Contracts {
     let mut contracts = Contracts::default();
     let files = files::find(paths).map_err(|found| faults.extend(found)).unwrap_or_default();
-    for file in files.iter().filter(|file| is_contract(file, paths)) {
+    let named = paths.iter().map(PathBuf::as_path).collect();
+    for file in files.iter().filter(|file| is_contract(file, &named)) {
         if let Err(found) = contracts.read(file) {
             faults.extend(in_file(found, &file.display().to_string()));
         }
@@ -56,9 +62,20 @@ pub fn load_sound(paths: &[PathBuf], faults: &mut Vec<Fault>) -> Contracts {
     contracts
 }
 
-fn is_contract(file: &Path, paths: &[PathBuf]) -> bool {
-    let mut walks = paths.iter().filter_map(|path| file.strip_prefix(path).ok());
-    walks.any(|walk| !walk.iter().any(|part| OTHER_FOLDERS.iter().any(|other| part == *other)))
+/// A team may well call an application `profiles`, so a file that names a consumer counts anywhere.
+fn is_contract(file: &Path, named: &HashSet<&Path>) -> bool {
+    let mut walk = file.ancestors().take_while(|above| !named.contains(above));
+    let names_consumer = |text: String| {
+        text.contains("consumer")
+            && fixture::parse_document(&text).map_or(true, |it| it.get("consumer").is_some())
+    };
+    !walk.any(|above| OTHER_FOLDERS.iter().any(|other| above.ends_with(other)))
+        || files::read(file).map_or(true, names_consumer)
+}
+
+/// As the broker compares applications' names.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
 }
 
 fn in_file(faults: Vec<Fault>, file: &str) -> Vec<Fault> {
@@ -66,6 +83,36 @@ fn in_file(faults: Vec<Fault>, file: &str) -> Vec<Fault> {
 }
 
 impl Contracts {
+    pub fn providers(&self) -> impl Iterator<Item = &str> {
+        let of_fixtures = self.fixtures.iter().map(|file| file.set.provider.as_str());
+        self.pacts.iter().map(|pact| pact.provider.as_str()).chain(of_fixtures).unique()
+    }
+
+    /// Keeps those with this provider, if one is named, and says which are left out.
+    pub fn with(mut self, provider: Option<&str>, printer: &Printer) -> Self {
+        let Some(provider) = provider else { return self };
+        let others = self.providers().filter(|name| !is_same_name(name, provider)).collect_vec();
+        if !others.is_empty() {
+            let hint = did_you_mean(provider, others.iter().copied());
+            printer.progress(format!("Leaving out the contracts with {}{hint}", others.join(", ")));
+        }
+        self.pacts.retain(|pact| is_same_name(&pact.provider, provider));
+        self.fixtures.retain(|file| is_same_name(&file.set.provider, provider));
+        self
+    }
+
+    /// Each with its file, and the fixture sets as [`registry::pin`] makes them.
+    pub fn pinned(
+        self,
+        folder: Option<&Path>,
+        broker: Option<&BrokerOptions>,
+    ) -> failure::Result<Vec<(String, Original)>> {
+        let sets = registry::pin(broker, &self.fixtures, folder, Library::default())?;
+        let sets = sets.into_iter().map(|set| Original::Fixtures(set.into()));
+        let pacts = self.pacts.into_iter().map(|pact| (pact.file, Original::Pact(pact.text)));
+        Ok(pacts.chain(self.fixtures.into_iter().map(|it| it.file).zip(sets)).collect())
+    }
+
     fn read(&mut self, path: &Path) -> Result<(), Vec<Fault>> {
         let file = path.display().to_string();
         let text = files::read(path).map_err(|fault| vec![fault])?;

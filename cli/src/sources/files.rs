@@ -1,10 +1,14 @@
+//! Finding, reading and writing users' files, with faults that name them.
+
 use std::{
     fs,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use contract_model::{Fault, text};
 use itertools::Itertools;
+use reqwest::Certificate;
 use walkdir::{DirEntry, WalkDir};
 
 /// The files that paths stand for: each file itself, and the JSON and YAML files under each folder.
@@ -20,16 +24,54 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Vec<Fault>> {
         .filter_ok(|entry| {
             !entry.file_type().is_dir() && (is_named(entry) || is_data(entry.path()))
         })
-        .map(|entry| entry.map(DirEntry::into_path).map_err(unreadable))
+        .map(|entry| entry.map(DirEntry::into_path).map_err(unwalkable))
         .partition_result();
     if faults.is_empty() { Ok(found.into_iter().unique().collect()) } else { Err(faults) }
 }
 
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Fault> {
+    fs::read(path).map_err(unreadable(path))
+}
+
 pub fn read(path: &Path) -> Result<String, Fault> {
-    fs::read(path)
-        .map_err(|error| Fault::new("", format!("cannot be read: {error}")))
-        .and_then(|bytes| Ok(text::decode(&bytes)?.into_owned()))
-        .map_err(|fault| fault.in_file(path.display()))
+    decode(&bytes(path)?, path)
+}
+
+pub const STDIN: &str = "standard input";
+
+pub fn read_stdin() -> Result<String, Fault> {
+    let (mut bytes, name) = (Vec::new(), Path::new(STDIN));
+    io::stdin().read_to_end(&mut bytes).map_err(unreadable(name))?;
+    decode(&bytes, name)
+}
+
+pub fn certificates(path: &Path) -> Result<Vec<Certificate>, Fault> {
+    let found = Certificate::from_pem_bundle(&bytes(path)?).ok().filter(|all| !all.is_empty());
+    found
+        .ok_or_else(|| Fault::new("", "holds no certificate in PEM format").in_file(path.display()))
+}
+
+/// Writes a file whole, or not at all.
+pub fn write(path: &Path, text: &str) -> Result<(), Fault> {
+    let draft = path.with_file_name(format!(".{}.part", uuid::Uuid::new_v4()));
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written =
+        folder.and_then(|()| fs::write(&draft, text)).and_then(|()| fs::rename(&draft, path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(unwritable(path))
+}
+
+pub fn unreadable<E: ToString>(path: &Path) -> impl Fn(E) -> Fault {
+    move |error| {
+        Fault::new("", format!("cannot be read: {}", error.to_string())).in_file(path.display())
+    }
+}
+
+pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Fault {
+    move |error| Fault::new("", format!("cannot be written: {error}")).in_file(path.display())
+}
+
+fn decode(bytes: &[u8], path: &Path) -> Result<String, Fault> {
+    Ok(text::decode(bytes).map_err(|fault| fault.in_file(path.display()))?.into_owned())
 }
 
 fn is_data(path: &Path) -> bool {
@@ -37,8 +79,7 @@ fn is_data(path: &Path) -> bool {
     ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-fn unreadable(error: walkdir::Error) -> Fault {
+fn unwalkable(error: walkdir::Error) -> Fault {
     let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-    let fault = Fault::new("", format!("cannot be read: {cause}"));
-    fault.in_file(error.path().unwrap_or(Path::new("")).display())
+    unreadable(error.path().unwrap_or(Path::new("")))(cause)
 }

@@ -4,6 +4,7 @@
 use std::{
     collections::HashMap,
     ffi::OsStr,
+    mem,
     path::{self, Path, PathBuf},
 };
 
@@ -18,14 +19,14 @@ use itertools::Itertools;
 
 use super::{contracts::FixturesFile, files};
 use crate::{
-    Context,
+    client::BrokerOptions,
     failure::{self, Failure},
 };
 
 const FOLDERS: [&str; 2] = ["schemas", "profiles"];
 
-pub fn of_broker(context: &Context) -> failure::Result<Registry> {
-    let broker = context.broker.connect()?;
+pub fn of_broker(options: &BrokerOptions) -> failure::Result<Registry> {
+    let broker = options.connect()?;
     broker.get(broker.url(&["api", "registry"]))
 }
 
@@ -70,33 +71,33 @@ pub fn among(paths: &[PathBuf], faults: &mut Vec<Fault>) -> (Files, Vec<PathBuf>
 }
 
 /// Pins each file. What it names is looked for in `own`, then in the folder or else the nearest
-/// registry above the file, and last in the broker's.
+/// registry above the file, and last in the broker's, if that may be asked.
 pub fn pin(
-    context: &Context,
+    broker: Option<&BrokerOptions>,
     fixtures: &[FixturesFile],
     folder: Option<&Path>,
     own: Library,
 ) -> failure::Result<Vec<PinnedFixtures>> {
     let (mut pinned, mut faults) = (Vec::new(), Vec::new());
-    let (mut nearby, mut remote) = (HashMap::new(), None);
+    // For each place: what is known so far, and the sources that have not been read.
+    let mut searches = HashMap::new();
     for file in fixtures {
-        let (mut known, mut result) = (&own, file.pin(&own));
-        if let Some(place) = folder.map(Path::to_owned).or_else(|| nearest(&file.file))
-            && lacking(&result).is_some()
-        {
-            if !nearby.contains_key(&place) {
-                nearby.insert(place.clone(), library(&place)?.with(own.clone()));
-            }
-            known = &nearby[&place];
-            result = file.pin(known);
-        }
-        if let Some(fault) = lacking(&result) {
-            if remote.is_none() {
+        let place = folder.map(Path::to_owned).or_else(|| nearest(&file.file));
+        let (known, place, broker) =
+            searches.entry(place.clone()).or_insert_with(|| (own.clone(), place, broker));
+        let mut result = file.pin(known);
+        while let Some(fault) = lacking(&result) {
+            let more = if let Some(place) = place.take() {
+                library(&place)?
+            } else if let Some(broker) = broker.take() {
                 // The name may just be mistyped, so that is told too.
                 let told = |failure| Failure::Broker(format!("{fault}\n{failure}"));
-                remote = Some(of_broker(context).map_err(told)?.library());
-            }
-            result = file.pin(&remote.clone().unwrap_or_default().with(known.clone()));
+                of_broker(broker).map_err(told)?.library()
+            } else {
+                break;
+            };
+            *known = more.with(mem::take(known));
+            result = file.pin(known);
         }
         result.map_or_else(|found| faults.extend(found), |set| pinned.push(set));
     }

@@ -4,18 +4,26 @@ use std::{collections::HashMap, sync::Arc};
 
 use contract_compat::Validator;
 use contract_model::{
-    ContractKind, Digest,
-    fixture::{State, Variant},
+    ContractKind, Digest, Fault,
+    fixture::{PinnedFixtures, State, Variant},
     registry::answers::Identities,
 };
 use serde_json::Value;
 
 use crate::{
-    Mismatch,
+    Mismatch, Outcome, Status,
     context::Context,
     fixture::Script,
     http::{Request, Response},
+    pact::written::Written,
 };
+
+/// A contract as a file or the broker gives it.
+pub enum Original {
+    /// A text that `Pact::parse` accepts.
+    Pact(String),
+    Fixtures(Box<PinnedFixtures>),
+}
 
 pub struct Contract {
     pub consumer: String,
@@ -44,8 +52,15 @@ pub struct Item {
 pub enum Work {
     Check(Arc<dyn Check>),
     Script(Arc<Script>),
-    /// It cannot be verified here, for this reason.
-    Impossible(String),
+    /// How it ends is known without a provider.
+    Settled(Arc<Outcome>),
+}
+
+impl Work {
+    /// It cannot be verified here.
+    pub fn impossible(reason: String) -> Self {
+        Self::Settled(Outcome::new(Status::Unverified, Some(reason)).into())
+    }
 }
 
 /// One request, whose response alone decides. So it can be judged later, and on another thread.
@@ -74,8 +89,7 @@ pub struct Loader {
     /// How requests name the profile that they are sent for.
     pub(crate) identities: Identities,
     pub(crate) is_offline: bool,
-    /// By the version of the specification, and the JSON.
-    pub(crate) interactions: HashMap<(u8, Value), Item>,
+    pub(crate) interactions: HashMap<Written, Item>,
     pub(crate) fixtures: HashMap<Digest, Work>,
     pub(crate) validators: HashMap<Digest, Result<Arc<Validator>, String>>,
 }
@@ -88,6 +102,13 @@ impl Loader {
     /// Its fixture sets are answered by their own examples, and send nothing.
     pub fn offline() -> Self {
         Self { is_offline: true, ..Self::default() }
+    }
+
+    pub fn load(&mut self, original: &Original, source: String) -> Result<Contract, Fault> {
+        match original {
+            Original::Pact(text) => self.pact(text, source),
+            Original::Fixtures(pinned) => Ok(self.fixtures(pinned, source)),
+        }
     }
 }
 

@@ -5,11 +5,7 @@ use url::Url;
 
 use crate::Settings;
 
-pub fn permit(settings: &Settings) -> Result<(), String> {
-    permit_for("scenarios and sequences", settings)
-}
-
-pub fn permit_for(what: &str, settings: &Settings) -> Result<(), String> {
+pub fn permit(what: &str, settings: &Settings) -> Result<(), String> {
     if settings.is_production {
         return Err(format!("{what} never run on a target that is marked `production = true`"));
     }
@@ -36,26 +32,12 @@ mod tests {
     use super::*;
 
     fn settings(url: &str) -> Settings {
-        Settings {
-            provider_url: url.parse().unwrap(),
-            message_url: None,
-            state_change: None,
-            headers: Default::default(),
-            scopes: Default::default(),
-            default_scope: None,
-            variants: Vec::new(),
-            timeout: Default::default(),
-            concurrency: std::num::NonZeroUsize::MIN,
-            authorities: Vec::new(),
-            accepts_any_certificate: false,
-            is_production: false,
-            allows_remote: false,
-            chaos: None,
-        }
+        Settings { provider_url: url.parse().unwrap(), ..Settings::default() }
     }
 
     #[test]
     fn any_host_but_loopback_needs_the_flag_and_production_has_none() {
+        let permit = |settings: &Settings| permit("scenarios", settings);
         for url in ["http://localhost:1", "http://127.0.0.2", "http://[::1]"] {
             assert_eq!(permit(&settings(url)), Ok(()), "{url}");
         }

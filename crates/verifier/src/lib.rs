@@ -13,6 +13,7 @@ mod guard;
 mod http;
 pub mod mock;
 mod names;
+mod openapi;
 mod outcome;
 mod pact;
 mod plan;
@@ -24,9 +25,9 @@ mod settings;
 
 pub use self::{
     chaos::{Chaos, Mishap},
-    contract::{Contract, Loader},
+    contract::{Contract, Loader, Original},
     guard::is_same_place,
-    http::{Headers, Server},
+    http::{Headers, Server, root_cause},
     outcome::{Mismatch, Outcome, SkippedTier, Status},
     plan::{Filter, Plan},
     report::Report,

@@ -1,11 +1,11 @@
 //! Which cases there are: each item that the filter selects, once for each variant that applies.
 
-use contract_model::{Digest, fixture::Variant, formula::Phase, text::did_you_mean};
+use contract_model::{Digest, fixture::Variant, formula::Phase};
 use itertools::Itertools;
 use regex::Regex;
 
 use crate::{
-    Contract, Mismatch, Outcome, Scope, Settings, Status,
+    Contract, Mismatch, Outcome, Settings, Status,
     context::Context,
     contract::{Item, Work},
     fixture::Session,
@@ -96,16 +96,11 @@ impl<'a> Plan<'a> {
 
 /// Without any variant that applies, an item runs as it is: no condition leaves it unchecked.
 fn contexts<'a>(item: &'a Item, settings: &'a Settings) -> Vec<(Context<'a>, Option<Outcome>)> {
-    let scope = match (&item.work, scope(item, settings)) {
-        (Work::Impossible(reason), _) => Err(reason.clone()),
-        (_, scope) => scope,
-    };
-    let scope = match scope {
-        Ok(scope) => scope,
-        Err(reason) => {
-            let outcome = Outcome::new(Status::Unverified, Some(reason));
-            return vec![(Context::new(settings, None, None), Some(outcome))];
-        }
+    let settled = |outcome| vec![(Context::new(settings, None, None), Some(outcome))];
+    let scope = match (&item.work, settings.scope(item.scope.as_ref())) {
+        (Work::Settled(outcome), _) => return settled(Outcome::clone(outcome)),
+        (_, Err(reason)) => return settled(Outcome::new(Status::Unverified, Some(reason))),
+        (_, Ok(scope)) => scope,
     };
     let is_own = |variant: &Variant| item.variants.iter().any(|own| own.name == variant.name);
     let variants = settings.variants.iter().filter(|it| !is_own(it)).chain(&item.variants);
@@ -123,17 +118,6 @@ fn contexts<'a>(item: &'a Item, settings: &'a Settings) -> Vec<(Context<'a>, Opt
     if contexts.is_empty() { vec![(Context::new(settings, scope, None), None)] } else { contexts }
 }
 
-pub fn scope<'a>(item: &Item, settings: &'a Settings) -> Result<Option<&'a Scope>, String> {
-    let Some(name) = item.scope.as_ref().or(settings.default_scope.as_ref()) else {
-        return Ok(None);
-    };
-    let scope = settings.scopes.get(name).ok_or_else(|| {
-        let hint = did_you_mean(name, settings.scopes.keys().map(String::as_str));
-        format!("the verifier's settings have no scope `{name}`{hint}")
-    })?;
-    scope.as_ref().map(Some).map_err(|cause| format!("the scope `{name}` is unusable: {cause}"))
-}
-
 fn applies(variant: &Variant, item: &Item, context: &Context) -> Result<bool, String> {
     let Some(condition) = &variant.when else { return Ok(true) };
     let context = &Context { stand_in: Some("state".into()), ..context.clone() };
@@ -145,7 +129,7 @@ fn applies(variant: &Variant, item: &Item, context: &Context) -> Result<bool, St
         }
         // A fault in the request is the run's to report.
         Work::Script(script) => drop(script.open(&mut session)),
-        Work::Impossible(_) => {}
+        Work::Settled(_) => {}
     }
     condition.holds(Phase::Before, &mut session).result
 }

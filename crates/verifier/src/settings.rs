@@ -3,7 +3,9 @@ use std::{collections::BTreeMap, num::NonZeroUsize, time::Duration};
 use contract_model::{
     fixture::{Values, Variant},
     formula::Address,
+    text::did_you_mean,
 };
+use reqwest::Certificate;
 use url::Url;
 
 use crate::{Chaos, Headers};
@@ -25,8 +27,8 @@ pub struct Settings {
     pub variants: Vec<Variant>,
     pub timeout: Duration,
     pub concurrency: NonZeroUsize,
-    /// More certificate authorities to trust, in PEM.
-    pub authorities: Vec<u8>,
+    /// To trust beside the system's.
+    pub authorities: Vec<Certificate>,
     pub accepts_any_certificate: bool,
     pub is_production: bool,
     /// Lets scenarios run on a host that is not loopback.
@@ -48,7 +50,39 @@ pub struct Scope {
     pub metadata: Values,
 }
 
+impl Default for Settings {
+    /// As they stand, they suit a run that sends nothing.
+    fn default() -> Self {
+        Self {
+            provider_url: "http://localhost".parse().expect("it is a URL"),
+            message_url: None,
+            state_change: None,
+            headers: Headers::new(),
+            scopes: BTreeMap::new(),
+            default_scope: None,
+            variants: Vec::new(),
+            timeout: Duration::from_secs(30),
+            concurrency: NonZeroUsize::new(16).expect("it is not zero"),
+            authorities: Vec::new(),
+            accepts_any_certificate: false,
+            is_production: false,
+            allows_remote: false,
+            chaos: None,
+        }
+    }
+}
+
 impl Settings {
+    /// The scope with this name, or else the default one.
+    pub(crate) fn scope(&self, name: Option<&String>) -> Result<Option<&Scope>, String> {
+        let Some(name) = name.or(self.default_scope.as_ref()) else { return Ok(None) };
+        let scope = self.scopes.get(name).ok_or_else(|| {
+            let hint = did_you_mean(name, self.scopes.keys().map(String::as_str));
+            format!("the verifier's settings have no scope `{name}`{hint}")
+        })?;
+        scope.as_ref().map(Some).map_err(|cause| format!("the scope `{name}` is unusable: {cause}"))
+    }
+
     /// The URL of an address, which must be on the provider's origin.
     pub(crate) fn locate(&self, Address { text, is_link }: &Address) -> Result<Url, String> {
         let base = &self.provider_url;

@@ -1,9 +1,6 @@
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 
-use contract_model::{
-    api::deliveries::{NewSecret, SecretSummary},
-    text,
-};
+use contract_model::api::deliveries::{NewSecret, SecretSummary};
 use reqwest::Method;
 use serde_json::json;
 
@@ -11,6 +8,7 @@ use crate::{
     client::Broker,
     failure::{Answer, Failure, Result},
     printer::{Plain, Printer, table},
+    sources::files,
 };
 
 #[derive(clap::Subcommand)]
@@ -71,7 +69,5 @@ fn read_value() -> Result<String> {
         let advice = "pipe the value in: printenv TOKEN | contract-cli set-secret ...";
         return Err(Failure::Usage(advice.to_owned()));
     }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map_err(|error| Failure::Usage(error.to_string()))?;
-    Ok(text::decode(&bytes)?.trim_end_matches(['\r', '\n']).to_owned())
+    Ok(files::read_stdin()?.trim_end_matches(['\r', '\n']).to_owned())
 }

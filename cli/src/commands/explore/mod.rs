@@ -1,17 +1,16 @@
 //! Other uses of contracts: generated sequences, a mock for consumers, and a recorder.
 
-pub mod chaos;
 mod mock;
+mod provider;
 mod record;
 mod sequences;
 
 use std::{
-    fs,
     path::Path,
     sync::{Arc, atomic::AtomicBool},
 };
 
-use contract_model::{Fault, fixture::FixtureSet};
+use contract_model::fixture::FixtureSet;
 use contract_verifier::Server;
 use serde_json::json;
 use signal_hook::{
@@ -22,6 +21,7 @@ use signal_hook::{
 use crate::{
     Context,
     failure::{Failure, Result},
+    sources::files,
 };
 
 #[derive(clap::Subcommand)]
@@ -64,14 +64,7 @@ fn listen(port: u16, context: &Context) -> Result<Server> {
     Ok(server)
 }
 
-/// Writes a set whole, or not at all.
 fn save(set: &FixtureSet, path: &Path) -> Result<()> {
     let text = serde_json::to_string_pretty(set).expect("a set has a JSON form") + "\n";
-    let draft = path.with_extension("part");
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let written =
-        folder.and_then(|()| fs::write(&draft, text)).and_then(|()| fs::rename(&draft, path));
-    let fault =
-        |error| Fault::new("", format!("cannot be written: {error}")).in_file(path.display());
-    Ok(written.map_err(fault)?)
+    Ok(files::write(path, &text)?)
 }

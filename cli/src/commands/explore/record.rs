@@ -11,7 +11,7 @@ use contract_model::{fixture::FixtureSet, name, text::count};
 use contract_verifier::record::Recorder;
 use itertools::Itertools;
 
-use super::sequences::Provider;
+use super::provider::Provider;
 use crate::{
     Context,
     failure::{Answer, Failure, Result},

@@ -16,13 +16,13 @@ use contract_verifier::{
 };
 use itertools::Itertools;
 
-use super::chaos::{self, ChaosOptions};
+use super::provider::Provider;
 use crate::{
     Context,
     commands::verify::{
-        config::Config,
-        options::{Options, Reports},
-        output, settings,
+        chaos::{self, ChaosOptions},
+        options::Reports,
+        output,
     },
     failure::{Failure, Result},
     sources::{contracts, files, registry},
@@ -62,34 +62,6 @@ pub struct Arguments {
     reports: Reports,
 }
 
-/// The settings of `verify`, without those that choose contracts from the broker.
-#[derive(clap::Args)]
-#[command(mut_args(|it| match it.get_id().as_str() {
-    "consumer_version_selectors" | "enable_pending" | "include_wip_pacts_since"
-    | "allow_no_contracts" | "concurrency" | "message_url" => it.hide(true),
-    _ => it,
-}))]
-#[group(skip)]
-pub struct Provider {
-    /// The settings file [default: contract.toml, if there is one]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Use the settings under `[targets.NAME]`
-    #[arg(long, value_name = "NAME")]
-    target: Option<String>,
-    #[command(flatten)]
-    options: Options,
-}
-
-impl Provider {
-    /// Its name, the registry's folder, and how to reach it.
-    pub fn load(&self, allows_remote: bool) -> Result<(String, Option<PathBuf>, Settings)> {
-        let config = Config::of(self.config.clone(), self.target.as_ref(), &self.options, false)?;
-        let name = settings::required(&config.options.provider, "provider")?.to_owned();
-        Ok((name, config.options.registry.clone(), settings::settings(&config, allows_remote)?))
-    }
-}
-
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
         let (provider, registry, settings) = self.provider.load(self.allow_remote)?;
@@ -125,12 +97,13 @@ impl Arguments {
             let api = Api::new(&document.endpoints(), &Default::default());
             return Ok(api.map_err(|faults| faults.into_iter().map(in_file).collect_vec())?);
         }
-        let mut fixtures = contracts::load(&self.paths)?.fixtures;
-        fixtures.retain(|file| file.set.provider == provider);
+        let fixtures =
+            contracts::load(&self.paths)?.with(Some(provider), &context.printer).fixtures;
         if fixtures.is_empty() {
             return Err(Failure::Usage(format!("no fixture set is with the provider {provider}")));
         }
-        let pinned = registry::pin(context, &fixtures, folder.as_deref(), Library::default())?;
+        let pinned =
+            registry::pin(Some(&context.broker), &fixtures, folder.as_deref(), Library::default())?;
         Ok(Api::new(&endpoints(&pinned), &registry::library_of(pinned).schemas)?)
     }
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    fmt, fs,
+    fmt,
     path::{Component, Path, PathBuf},
 };
 
@@ -59,10 +59,7 @@ impl Lock {
     /// Replaces the current folder's lock in one step.
     pub fn write(&self) -> Result<(), Fault> {
         let text = serde_json::to_string_pretty(self).expect("it has a JSON form") + "\n";
-        let draft = format!(".{NAME}.new");
-        fs::write(&draft, text)
-            .and_then(|()| fs::rename(&draft, NAME))
-            .map_err(|error| Fault::new("", format!("cannot be written: {error}")).in_file(NAME))
+        files::write(Path::new(NAME), &text)
     }
 
     pub fn changes(&self, now: &Self) -> Vec<Change> {

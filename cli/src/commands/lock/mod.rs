@@ -16,6 +16,7 @@ use crate::{
     Context,
     failure::{Failure, Result},
     printer::Plain,
+    sources::files,
 };
 
 const USUAL_FOLDERS: [&str; 4] = ["fixtures", "packs", "profiles", "schemas"];
@@ -71,11 +72,11 @@ impl Command {
 
 /// A path as the lock holds it, which is the same in every checkout.
 fn relative(path: &Path) -> std::result::Result<String, Fault> {
-    let fault = |cause: &dyn ToString| Fault::new("", cause.to_string()).in_file(path.display());
-    path.metadata().map_err(|error| fault(&format!("cannot be read: {error}")))?;
+    path.metadata().map_err(files::unreadable(path))?;
     let within = path.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(path);
     if within.is_absolute() {
-        return Err(fault(&"is not in the current folder, where the lock is written"));
+        let cause = "is not in the current folder, where the lock is written";
+        return Err(Fault::new("", cause).in_file(path.display()));
     }
     Ok(file::portable(within))
 }

@@ -7,8 +7,7 @@ mod placements;
 mod refs;
 mod versions;
 
-use serde_json::{Value, json};
-use uuid::Uuid;
+use serde_json::Value;
 
 use crate::{
     Context,
@@ -30,11 +29,6 @@ pub enum Command {
     Refs(refs::Command),
     #[command(flatten)]
     Pacts(pacts::Command),
-    /// Print a new UUID, for create-or-update-webhook
-    GenerateUuid,
-    /// Print the version of this program
-    #[command(hide = true)]
-    Version,
 }
 
 impl Command {
@@ -51,13 +45,6 @@ impl Command {
             Self::Versions(command) => command.run(broker),
             Self::Refs(command) => command.run(broker),
             Self::Pacts(command) => command.run(broker),
-            Self::GenerateUuid => {
-                let uuid = Uuid::new_v4().to_string();
-                Outcome::of(&uuid, json!({"uuid": uuid}))
-            }
-            Self::Version => {
-                Outcome::of(env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_VERSION").into())
-            }
         }?;
         printer.answer(&data, || Plain(text));
         Ok(Answer::Yes)
@@ -107,7 +94,7 @@ impl std::fmt::Display for Version {
 }
 
 /// An unset variable gives an empty name, which in a path would name the whole collection.
-fn name(text: &str) -> std::result::Result<String, &'static str> {
+pub(super) fn name(text: &str) -> std::result::Result<String, &'static str> {
     contract_model::name::check(text).map(|()| text.to_owned())
 }
 

@@ -1,15 +1,11 @@
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, value::RawValue};
 
 use super::{Outcome, field, items, name, table};
-use crate::{
-    client::Broker,
-    failure::{Failure, Result},
-    printer,
-};
+use crate::{client::Broker, failure::Result, printer, sources::files};
 
 /// What a file's name does not take from a user's text.
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'+');
@@ -130,9 +126,7 @@ impl Search {
         let stem = parts.iter().join("-");
         let stem = stem.strip_prefix('.').map_or(stem.clone(), |rest| format!("%2E{rest}"));
         let file = self.download_dir.join(stem + ".json");
-        fs::create_dir_all(&self.download_dir)
-            .and_then(|()| fs::write(&file, pact.get()))
-            .map_err(|error| Failure::Usage(format!("cannot write {}: {error}", file.display())))?;
+        files::write(&file, pact.get())?;
         Ok(file.display().to_string())
     }
 }

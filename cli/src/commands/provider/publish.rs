@@ -1,24 +1,16 @@
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use contract_compat::openapi::Document;
 use contract_model::{
-    Fault,
-    api::{
-        Level,
-        openapi::{DocumentPublication, DocumentReceipt, OwnTests},
-    },
+    api::openapi::{DocumentPublication, DocumentReceipt, OwnTests},
     name,
 };
-use itertools::Itertools;
 use reqwest::Method;
 
 use crate::{
     Context, build,
+    commands::publish::print,
     failure::{Answer, Failure, Result},
-    printer::Plain,
     sources::files,
 };
 
@@ -106,10 +98,7 @@ impl Arguments {
         let publication =
             DocumentPublication { document, tests, branch, tags: self.tags, build_url, commit };
         let receipt = send(context, &self.provider, &version, &publication)?;
-        let (warnings, others): (Vec<_>, Vec<_>) =
-            receipt.notices.iter().partition(|notice| notice.level == Level::Warning);
-        context.printer.answer(&receipt, || Plain(others.iter().map(|it| &it.text).join("\n")));
-        warnings.iter().for_each(|warning| context.printer.warning(&warning.text));
+        print(context, &receipt, &receipt.notices, &[]);
         Ok(Answer::Yes)
     }
 }
@@ -123,17 +112,12 @@ impl Tests {
             None => return Ok(None),
         };
         // A tool may print anything, and that is no reason to lose its verdict.
-        let output = self.verification_results.map(|path| match fs::read(&path) {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            Err(error) => {
-                Err(Fault::new("", format!("cannot be read: {error}")).in_file(path.display()))
-            }
-        });
+        let output = self.verification_results.as_deref().map(files::bytes).transpose()?;
         Ok(Some(OwnTests {
             success,
             verifier: self.verifier,
             verifier_version: self.verifier_version,
-            output: output.transpose()?,
+            output: output.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
             content_type: self.verification_results_content_type,
             format: self.verification_results_format,
         }))

@@ -1,14 +1,13 @@
 //! The arguments that these commands share.
 
 use std::{
-    io::{self, IsTerminal, Read},
+    io::{self, IsTerminal},
     path::PathBuf,
 };
 
 use contract_model::{
-    Fault,
     registry::{Client, Event, Registry, Resolution, Resolver},
-    text::{self, did_you_mean},
+    text::did_you_mean,
 };
 
 use crate::{
@@ -28,7 +27,7 @@ impl Source {
     pub fn load(&self, context: &Context) -> Result<Registry> {
         match &self.registry {
             Some(path) => Ok(registry::load(path)?),
-            None => registry::of_broker(context),
+            None => registry::of_broker(&context.broker),
         }
     }
 }
@@ -87,11 +86,7 @@ impl Events {
         if self.file.is_none() && io::stdin().is_terminal() {
             return Err(Failure::Usage("name a file of events, or pipe them in".into()));
         }
-        let mut bytes = Vec::new();
-        let events = io::stdin()
-            .read_to_end(&mut bytes)
-            .map_err(|error| Fault::new("", format!("cannot be read: {error}")))
-            .and_then(|_| Event::parse_list(&text::decode(&bytes)?));
-        Ok(events.map_err(|fault| fault.in_file("standard input"))?)
+        let events = Event::parse_list(&files::read_stdin()?);
+        Ok(events.map_err(|fault| fault.in_file(files::STDIN))?)
     }
 }

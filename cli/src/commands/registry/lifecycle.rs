@@ -82,7 +82,7 @@ impl Enable {
         let url = broker.url(&["api", "registry", "overrides"]);
         let receipt: Receipt =
             broker.send(Method::POST, url, &Override { name: self.name, reason: self.reason })?;
-        publish::print(context, &receipt);
+        publish::print(context, &receipt, &receipt.notices, &receipt.refusals);
         Ok(receipt.pending.is_empty().into())
     }
 }

@@ -1,10 +1,6 @@
 //! `contract.toml`, with the chosen target's settings over it and the flags over both.
 
-use std::{
-    collections::BTreeMap,
-    env,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, env, path::Path};
 
 use contract_model::{
     Fault,
@@ -15,13 +11,21 @@ use contract_verifier::{Headers, Scope};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{
-    offline,
-    options::{Arguments, Options},
-};
+use super::options::Options;
 use crate::{failure, sources::files};
 
 const SCOPE_VARIABLE: &str = "CONTRACT_SCOPE_";
+const USUAL_FILE: &str = "contract.toml";
+
+/// The settings that are not about reaching a provider.
+const OF_CONTRACTS: [&str; 6] = [
+    "provider",
+    "registry",
+    "consumer_version_selectors",
+    "enable_pending",
+    "include_wip_pacts_since",
+    "allow_no_contracts",
+];
 
 pub struct Config {
     pub options: Options,
@@ -51,35 +55,26 @@ struct WrittenScope {
 }
 
 impl Config {
-    pub fn load(arguments: &Arguments) -> failure::Result<Self> {
-        Self::of(
-            arguments.config.clone(),
-            arguments.target.as_ref(),
-            &arguments.options,
-            arguments.offline,
-        )
-    }
-
-    pub fn of(
-        path: Option<PathBuf>,
+    pub fn load(
+        path: Option<&Path>,
         target: Option<&String>,
         flags: &Options,
-        is_offline: bool,
+        is_live: bool,
     ) -> failure::Result<Self> {
-        let usual = Some(PathBuf::from("contract.toml")).filter(|path| path.exists());
-        let path = path.or(usual);
-        let file = path.as_deref().unwrap_or(Path::new("contract.toml")).display();
-        let table = path.as_deref().map(read).transpose()?.unwrap_or_default();
+        let usual = Path::new(USUAL_FILE);
+        let table =
+            path.or(usual.exists().then_some(usual)).map(read).transpose()?.unwrap_or_default();
+        let file = path.unwrap_or(usual).display();
         let in_file =
             |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| it.in_file(&file)));
-        Ok(Self::combine(table, target, flags, is_offline).map_err(in_file)?)
+        Ok(Self::combine(table, target, flags, is_live).map_err(in_file)?)
     }
 
     fn combine(
         table: Values,
         target: Option<&String>,
         flags: &Options,
-        is_offline: bool,
+        is_live: bool,
     ) -> Result<Self, Vec<Fault>> {
         let (mut options, mut rest) = split(table, "")?;
         let mut production_urls = Vec::new();
@@ -102,13 +97,11 @@ impl Config {
             rest.variants.extend(own.variants);
         }
         let mut flags = flags.given();
-        if is_offline {
+        if !is_live {
             // What a live run needs, such as a token's variable, may well be missing here.
             for settings in [&mut options, &mut flags] {
-                settings.retain(|key, _| offline::SETTINGS.contains(&key.as_str()));
+                settings.retain(|key, _| OF_CONTRACTS.contains(&key.as_str()));
             }
-            flags.insert("provider_url".to_owned(), offline::PROVIDER_URL.into());
-            (rest, production_urls) = Default::default();
         }
         options.retain(|key, _| key == "header" || !flags.contains_key(key));
         for (key, value) in &mut options {

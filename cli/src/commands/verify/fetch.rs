@@ -1,37 +1,41 @@
 //! Contracts from the broker.
 
 use contract_model::{fixture::PinnedFixtures, pact::Pact};
-use contract_verifier::{Loader, without_credentials};
+use contract_verifier::{Loader, Original, without_credentials};
 use itertools::Itertools;
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
 use url::Url;
 
-use super::{Found, options::Options};
+use super::{
+    Found,
+    options::{Options, Publishing},
+};
 use crate::{
     client::Broker,
     failure::{Failure, Result},
     printer::Printer,
+    sources::contracts::is_same_name,
 };
 
 /// The contracts that the broker selects for this provider.
 pub fn selected(
     broker: &Broker,
-    provider: &str,
-    branch: Option<&str>,
-    tags: &[String],
     options: &Options,
+    publishing: &Publishing,
     printer: &Printer,
 ) -> Result<Vec<Found>> {
+    let (provider, branch) = (options.provider()?, publishing.branch());
     // The broker knows a provider only from its first contract on.
     if broker.find::<Value>(broker.url(&["pacticipants", provider]))?.is_none() {
         return broker.get::<Value>(broker.url(&[])).map(|_| Vec::new());
     }
     let mut question = json!({
         "contractKinds": ["pact", "fixtures"],
-        "consumerVersionSelectors": selectors(options, branch),
+        "consumerVersionSelectors": selectors(options, branch.as_deref()),
         "includePendingStatus": options.enable_pending || options.include_wip_pacts_since.is_some(),
-        "providerVersionTags": tags,
+        "providerVersionTags": publishing.provider_tags,
     });
     if let Some(branch) = branch {
         question["providerVersionBranch"] = branch.into();
@@ -47,23 +51,17 @@ pub fn selected(
     let warnings =
         notices.flatten().filter_map(|it| it["text"].as_str()?.strip_prefix("Warning: "));
     warnings.unique().for_each(|warning| printer.warning(warning));
-    let mut loader = loader(broker)?;
     let fetch = |item: &Value| {
-        let url = link(item, "self").ok_or_else(|| unreadable("a contract without a link"))?;
-        let mut found = one(broker, provider, &url, &mut loader)?;
-        found.contract.is_pending = item["verificationProperties"]["pending"] == true;
-        Ok(found)
+        let url =
+            link(&item["_links"], "self").ok_or_else(|| unreadable("a contract without a link"))?;
+        let is_pending = item["verificationProperties"]["pending"] == true;
+        Ok(Found { is_pending, ..one(broker, provider, &url)? })
     };
     items.iter().map(fetch).collect()
 }
 
-pub fn at_urls(broker: &Broker, provider: &str, urls: &[Url]) -> Result<Vec<Found>> {
-    let mut loader = loader(broker)?;
-    urls.iter().map(|url| one(broker, provider, url, &mut loader)).collect()
-}
-
 /// Another kind of broker has no registry, and no fixture sets either.
-fn loader(broker: &Broker) -> Result<Loader> {
+pub fn loader(broker: &Broker) -> Result<Loader> {
     Ok(Loader::new(
         broker.find(broker.url(&["api", "registry", "identities"]))?.unwrap_or_default(),
     ))
@@ -80,31 +78,44 @@ fn selectors(options: &Options, branch: Option<&str>) -> Vec<Value> {
     selectors
 }
 
-fn one(broker: &Broker, provider: &str, url: &Url, loader: &mut Loader) -> Result<Found> {
-    let document: Value = broker.get(url.clone())?;
+/// What tells the kinds of contract apart, and what the broker adds to either.
+#[derive(Deserialize)]
+struct Envelope {
+    consumer: Value,
+    #[serde(default, rename = "_links")]
+    links: Value,
+}
+
+pub fn one(broker: &Broker, provider: &str, url: &Url) -> Result<Found> {
+    let text = String::from(Box::<str>::from(broker.get::<Box<RawValue>>(url.clone())?));
     let shown = without_credentials(url);
-    let version = document["_links"]["pb:consumer-version"]["name"].as_str();
-    let source = version.map_or_else(|| shown.clone(), |version| format!("version {version}"));
-    let results_url = link(&document, "pb:publish-verification-results");
     let faulty = |cause| unreadable(&format!("a contract that cannot be read at {shown}: {cause}"));
-    let (meant_for, contract) = if document["consumer"].is_string() {
-        let pinned: PinnedFixtures =
-            serde_json::from_value(document).map_err(|it| faulty(it.to_string()))?;
-        (pinned.set.provider.clone(), loader.fixtures(&pinned, source))
+    let misread = |error: serde_json::Error| faulty(error.to_string());
+    let Envelope { consumer, links } = serde_json::from_str(&text).map_err(misread)?;
+    let (meant_for, original) = if consumer.is_string() {
+        let pinned: PinnedFixtures = serde_json::from_str(&text).map_err(misread)?;
+        (pinned.set.provider.clone(), Original::Fixtures(pinned.into()))
     } else {
-        let meant_for = Pact::parse(&document.to_string()).map(|pact| pact.provider);
-        (meant_for.map_err(|it| faulty(it.iter().join("; ")))?, loader.pact(document, source))
+        let meant_for = Pact::parse(&text).map_err(|it| faulty(it.iter().join("; ")))?.provider;
+        (meant_for, Original::Pact(text))
     };
-    if meant_for.to_lowercase() != provider.to_lowercase() {
+    if !is_same_name(&meant_for, provider) {
         return Err(Failure::Usage(format!(
             "{shown} is a contract with {meant_for}, not {provider}"
         )));
     }
-    Ok(Found { contract, arguments: vec!["--pact-url".to_owned(), shown], results_url })
+    let version = links["pb:consumer-version"]["name"].as_str();
+    Ok(Found {
+        original,
+        source: version.map_or_else(|| shown.clone(), |version| format!("version {version}")),
+        is_pending: false,
+        arguments: vec!["--pact-url".to_owned(), shown],
+        results_url: link(&links, "pb:publish-verification-results"),
+    })
 }
 
-fn link(resource: &Value, relation: &str) -> Option<Url> {
-    resource["_links"][relation]["href"].as_str()?.parse().ok()
+fn link(links: &Value, relation: &str) -> Option<Url> {
+    links[relation]["href"].as_str()?.parse().ok()
 }
 
 fn unreadable(what: &str) -> Failure {

@@ -1,52 +1,32 @@
 //! Contracts from files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use contract_model::{Fault, json::syntax_fault, registry::Library, text::did_you_mean};
-use contract_verifier::Loader;
-use itertools::Itertools;
+use contract_model::text::count;
+use contract_verifier::Original;
 
-use super::Found;
-use crate::{
-    Context,
-    failure::{Failure, Result},
-    sources::{contracts, registry},
-};
+use super::{Found, options::Options};
+use crate::{Context, failure::Result, sources::contracts};
 
-pub fn load(
-    paths: &[PathBuf],
-    provider: &str,
-    folder: Option<&Path>,
-    context: &Context,
-) -> Result<Vec<Found>> {
-    let contracts::Contracts { pacts, fixtures } = contracts::load(paths)?;
-    let providers = (pacts.iter().map(|pact| pact.provider.as_str()))
-        .chain(fixtures.iter().map(|file| file.set.provider.as_str()));
-    let others = providers.filter(|name| *name != provider).unique().collect_vec();
-    if !others.is_empty() {
-        let hint = did_you_mean(provider, others.iter().copied());
-        context
-            .printer
-            .progress(format!("Leaving out the contracts with {}{hint}", others.join(", ")));
+pub fn load(paths: &[PathBuf], options: &Options, context: &Context) -> Result<Vec<Found>> {
+    let contracts = contracts::load(paths)?.with(options.provider.as_deref(), &context.printer);
+    let originals = contracts.pinned(options.registry.as_deref(), Some(&context.broker))?;
+    Ok(originals.into_iter().map(found).collect())
+}
+
+/// Only fixture sets have examples to replay, and no broker is asked for their schemas.
+pub fn offline(paths: &[PathBuf], options: &Options, context: &Context) -> Result<Vec<Found>> {
+    let usual = [PathBuf::from("fixtures")];
+    let all = contracts::load(if paths.is_empty() { &usual } else { paths })?;
+    let mut contracts = all.with(options.provider.as_deref(), &context.printer);
+    if !contracts.pacts.is_empty() {
+        let pacts = count(contracts.pacts.drain(..).len(), "pact");
+        context.printer.progress(format!("Leaving out {pacts}: only fixture sets are replayed"));
     }
-    let (mut loader, mut found, mut faults) = (Loader::default(), Vec::new(), Vec::<Fault>::new());
-    let mut add = |contract, file: &str| {
-        found.push(Found { contract, arguments: vec![file.to_owned()], results_url: None });
-    };
-    for pact in pacts.iter().filter(|pact| pact.provider == provider) {
-        match serde_json::from_str(&pact.text) {
-            Ok(document) => add(loader.pact(document, pact.file.clone()), &pact.file),
-            Err(error) => faults.push(syntax_fault(&error).in_file(&pact.file)),
-        }
-    }
-    let fixtures =
-        fixtures.iter().filter(|file| file.set.provider == provider).cloned().collect_vec();
-    match registry::pin(context, &fixtures, folder, Library::default()) {
-        Ok(pinned) => fixtures.iter().zip(&pinned).for_each(|(file, pinned)| {
-            add(loader.fixtures(pinned, file.file.clone()), &file.file);
-        }),
-        Err(Failure::Input(more)) => faults.extend(more),
-        Err(failure) => return Err(failure),
-    }
-    if faults.is_empty() { Ok(found) } else { Err(faults.into()) }
+    Ok(contracts.pinned(options.registry.as_deref(), None)?.into_iter().map(found).collect())
+}
+
+fn found((file, original): (String, Original)) -> Found {
+    let arguments = vec![file.clone()];
+    Found { original, source: file, is_pending: false, arguments, results_url: None }
 }

@@ -6,7 +6,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::commands::explore::chaos::ChaosOptions;
+use super::{chaos::ChaosOptions, settings::required};
+use crate::{build, failure::Result};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -107,6 +108,12 @@ pub struct Options {
     pub allow_no_contracts: bool,
 }
 
+impl Options {
+    pub fn provider(&self) -> Result<&str> {
+        required(&self.provider, "provider")
+    }
+}
+
 fn json(text: &str) -> serde_json::Result<serde_json::Value> {
     serde_json::from_str(text)
 }
@@ -149,6 +156,12 @@ pub struct Publishing {
     /// The page of this build [default: from CI]
     #[arg(long, value_name = "URL")]
     pub build_url: Option<String>,
+}
+
+impl Publishing {
+    pub fn branch(&self) -> Option<String> {
+        self.provider_branch.clone().or_else(build::branch)
+    }
 }
 
 #[derive(clap::Args)]

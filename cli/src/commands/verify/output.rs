@@ -3,7 +3,7 @@
 use std::{fs, io::Write as _, path::Path};
 
 use anstyle::{AnsiColor, Style};
-use contract_model::{Fault, fixture::scalar_text};
+use contract_model::{fixture::scalar_text, text::shell_word};
 use contract_verifier::{
     MASK, Report, Status,
     report::{self, CaseReport},
@@ -17,6 +17,7 @@ use crate::{
     Context,
     failure::Result,
     printer::{BAD, DOUBTFUL, GOOD, Plain},
+    sources::files,
 };
 
 const BOLD: Style = Style::new().bold();
@@ -55,23 +56,22 @@ fn case(case: &CaseReport) -> Vec<String> {
     lines
 }
 
-pub fn write_files(report: &Report, files: &Reports) -> Result<()> {
+pub fn write_files(report: &Report, asked: &Reports) -> Result<()> {
     let json = |report: &Report| format!("{:#}\n", json!(report));
     let formats = [
-        (&files.json, json as fn(&Report) -> String, false),
-        (&files.junit, report::junit, false),
-        (&files.tap, report::tap, false),
-        (&files.summary, report::markdown, true),
+        (&asked.json, json as fn(&Report) -> String, false),
+        (&asked.junit, report::junit, false),
+        (&asked.tap, report::tap, false),
+        (&asked.summary, report::markdown, true),
     ];
     for (path, render, appends) in formats {
         let Some(path) = path else { continue };
-        write(path, &render(report), appends).map_err(|error| {
-            Fault::new("", format!("cannot be written: {error}")).in_file(path.display())
-        })?;
+        write(path, &render(report), appends).map_err(files::unwritable(path))?;
     }
     Ok(())
 }
 
+/// In place, as the path may be a device or a pipe.
 fn write(path: &Path, text: &str, appends: bool) -> std::io::Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
     let mut file = fs::File::options()
@@ -89,7 +89,8 @@ pub fn rerun(arguments: &Arguments, context: &Context, source: &[String], id: &s
     flags.retain(|key, _| {
         !["consumer_version_selectors", "include_wip_pacts_since"].contains(&&**key)
     });
-    flags.extend(arguments.config.iter().map(|path| ("config".to_owned(), json!(path))));
+    let paths = [("config", &arguments.config), ("openapi", &arguments.openapi)];
+    flags.extend(paths.iter().filter(|it| it.1.is_some()).map(|it| (it.0.to_owned(), json!(it.1))));
     flags.extend(arguments.target.iter().map(|name| ("target".to_owned(), json!(name))));
     let switches = [("allow_remote", arguments.allow_remote), ("offline", arguments.offline)];
     flags.extend(switches.iter().filter(|it| it.1).map(|it| (it.0.to_owned(), json!(true))));
@@ -111,5 +112,5 @@ pub fn rerun(arguments: &Arguments, context: &Context, source: &[String], id: &s
         }
     }
     let words = words.iter().chain(source).map(String::as_str).chain(["--case", id]);
-    words.map(|word| shlex::try_quote(word).unwrap_or_default()).join(" ")
+    words.map(shell_word).join(" ")
 }

@@ -1,6 +1,6 @@
 //! Results, on their way to the broker.
 
-use contract_model::{name, text::count};
+use contract_model::{api::openapi::DocumentPublication, name, text::count};
 use contract_verifier::{
     Outcome, Report, Status,
     report::{CaseReport, ContractReport},
@@ -10,12 +10,11 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::options::Publishing;
+use super::options::{Options, Publishing};
 use crate::{
-    build,
-    client::Broker,
+    Context, build,
+    commands::provider,
     failure::{Failure, Result},
-    printer::Printer,
 };
 
 /// The provider version that results are about.
@@ -27,25 +26,31 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(
-        provider: &'a str,
-        branch: Option<String>,
-        publishing: &'a Publishing,
-    ) -> Result<Self> {
+    pub fn new(options: &'a Options, publishing: &'a Publishing) -> Result<Self> {
         let version = (publishing.provider_version.clone().or_else(build::version))
             .ok_or_else(|| Failure::Usage("--publish needs --provider-version".to_owned()))?;
         name::check(&version)
             .map_err(|cause| Failure::Usage(format!("--provider-version {cause}")))?;
-        Ok(Self { provider, version, branch, publishing })
+        Ok(Self { provider: options.provider()?, version, branch: publishing.branch(), publishing })
     }
 
-    pub fn publish(
-        &self,
-        broker: &Broker,
-        report: &Report,
-        urls: &[Url],
-        printer: &Printer,
-    ) -> Result<()> {
+    /// No result is sent: the broker compares the document itself, and so knows it to be static.
+    pub fn publish_document(self, document: String, context: &Context) -> Result<()> {
+        let publication = DocumentPublication {
+            document,
+            tests: None,
+            branch: self.branch,
+            tags: self.publishing.provider_tags.clone(),
+            build_url: self.publishing.build_url.clone().or_else(build::url),
+            commit: build::version(),
+        };
+        let receipt = provider::publish::send(context, self.provider, &self.version, &publication)?;
+        receipt.notices.iter().for_each(|notice| context.printer.progress(&notice.text));
+        Ok(())
+    }
+
+    pub fn publish(&self, report: &Report, urls: &[Url], context: &Context) -> Result<()> {
+        let (broker, printer) = (context.broker.connect()?, &context.printer);
         let mut results = Vec::new();
         for (contract, url) in report.contracts.iter().zip(urls) {
             match withheld(contract, report.filtered) {

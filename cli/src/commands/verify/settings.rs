@@ -1,17 +1,17 @@
 //! From what the user wrote to what the verifier takes.
 
-use std::{fs, num::NonZeroUsize, time::Duration};
+use std::{num::NonZeroUsize, time::Duration};
 
-use contract_model::Fault;
 use contract_verifier::{Filter, Headers, Settings, StateChange, is_same_place};
 use reqwest::header::{HeaderName, HeaderValue};
 use url::Url;
 
 use super::{config::Config, options::Filters};
-use crate::failure::{Failure, Result};
+use crate::{
+    failure::{Failure, Result},
+    sources::files,
+};
 
-const TIMEOUT_MILLISECONDS: u64 = 30_000;
-const CONCURRENCY: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 const MAX_CONCURRENCY: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
 pub fn required<'a>(value: &'a Option<String>, flag: &str) -> Result<&'a str> {
@@ -35,6 +35,7 @@ pub fn settings(config: &Config, allows_remote: bool) -> Result<Settings> {
     let is_production = config.is_production
         || production
             .any(|it| state_url.iter().chain([&provider_url]).any(|url| is_same_place(url, &it)));
+    let usual = Settings::default();
     Ok(Settings {
         provider_url,
         message_url: options.message_url.as_ref().map(|it| url(it, "message-url")).transpose()?,
@@ -47,9 +48,14 @@ pub fn settings(config: &Config, allows_remote: bool) -> Result<Settings> {
         scopes: config.scopes.clone(),
         default_scope: options.scope.clone(),
         variants: config.variants.clone(),
-        timeout: Duration::from_millis(options.request_timeout.unwrap_or(TIMEOUT_MILLISECONDS)),
-        concurrency: options.concurrency.unwrap_or(CONCURRENCY).min(MAX_CONCURRENCY),
-        authorities: options.ca_cert.as_deref().map(authorities).transpose()?.unwrap_or_default(),
+        timeout: options.request_timeout.map_or(usual.timeout, Duration::from_millis),
+        concurrency: options.concurrency.unwrap_or(usual.concurrency).min(MAX_CONCURRENCY),
+        authorities: options
+            .ca_cert
+            .as_deref()
+            .map(files::certificates)
+            .transpose()?
+            .unwrap_or_default(),
         accepts_any_certificate: options.disable_ssl_verification,
         is_production,
         allows_remote,
@@ -85,13 +91,4 @@ fn header(line: &str) -> Result<(String, Vec<String>)> {
         Some((Ok(name), Ok(_), value)) => Ok((name.to_string(), vec![value.to_owned()])),
         _ => Err(Failure::Usage("--header takes `Name: value`, on one line".to_owned())),
     }
-}
-
-fn authorities(path: &std::path::Path) -> Result<Vec<u8>> {
-    let fault = |cause: String| Fault::new("", cause).in_file(path.display());
-    let pem = fs::read(path).map_err(|error| fault(format!("cannot be read: {error}")))?;
-    if !reqwest::Certificate::from_pem_bundle(&pem).is_ok_and(|found| !found.is_empty()) {
-        return Err(fault("holds no certificate in PEM format".to_owned()).into());
-    }
-    Ok(pem)
 }

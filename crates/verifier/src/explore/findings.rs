@@ -124,14 +124,15 @@ impl Findings {
                 scenarios.push(Scenario { name, steps, ..Scenario::default() });
             }
         }
-        let (names, outcomes): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-        let item = |name: &String| Item::new(name, vec![], Work::Impossible(String::new()));
+        let outcomes = cases.iter().map(|(_, outcome)| outcome.clone()).collect();
+        let item =
+            |(name, it): (String, Outcome)| Item::new(&name, vec![], Work::Settled(it.into()));
         let contracts = [Contract {
             consumer: "explore".to_owned(),
             kind: ContractKind::Fixtures,
             source: "generated".to_owned(),
             is_pending: false,
-            items: names.iter().map(item).collect(),
+            items: cases.into_iter().map(item).collect(),
         }];
         let mut report =
             Report::new(&Plan::new(&contracts, settings, &Filter::default()), outcomes);

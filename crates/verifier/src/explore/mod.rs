@@ -26,13 +26,7 @@ use self::{
     trial::Trial,
 };
 use crate::{
-    Mismatch, Outcome, Settings,
-    context::Context,
-    contract::{Item, Work},
-    fixture::Session,
-    guard,
-    http::Client,
-    plan,
+    Mismatch, Outcome, Settings, context::Context, fixture::Session, guard, http::Client,
     run::states,
 };
 
@@ -61,9 +55,9 @@ impl Api {
         stop: &AtomicBool,
         on_done: &dyn Fn(),
     ) -> Result<Exploration, String> {
-        guard::permit_for("generated sequences", settings)?;
+        guard::permit("generated sequences", settings)?;
         let client = &Client::new(settings)?;
-        let scope = plan::scope(&Item::new("", vec![], Work::Impossible(String::new())), settings)?;
+        let scope = settings.scope(None)?;
         let (context, findings) = (Context::new(settings, scope, None), Findings::new(self));
         let mut explorer = Explorer { api: self, client, context, stop, findings };
         let mut chooser = Chooser::new(self, budget.seed);

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bytes::Bytes;
 use itertools::Itertools;
+use reqwest::header::HeaderMap;
 use serde_json::Value;
 use url::Url;
 
@@ -76,6 +77,17 @@ impl Exchange {
     /// Where the response's `Location` leads.
     pub fn location(&self) -> Option<Url> {
         self.request.url.join(&self.response.as_ref().ok()?.content.header("location")?).ok()
+    }
+}
+
+impl From<&HeaderMap> for Content {
+    fn from(headers: &HeaderMap) -> Self {
+        let mut content = Self::default();
+        for (name, line) in headers {
+            let line = String::from_utf8_lossy(line.as_bytes()).into_owned();
+            content.headers.entry(name.to_string()).or_default().push(line);
+        }
+        content
     }
 }
 

@@ -13,7 +13,7 @@ use std::{
 
 use contract_model::host::is_loopback;
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
-use reqwest::{Certificate, blocking, redirect};
+use reqwest::{blocking, redirect};
 use url::Url;
 
 pub use self::{
@@ -36,26 +36,27 @@ pub struct Client {
 
 type Failure = Box<dyn Error>;
 
+/// What the executor and a WebSocket's handshake have in common.
+pub fn builder(settings: &Settings) -> reqwest::ClientBuilder {
+    let http = reqwest::Client::builder()
+        .user_agent(concat!("contract-cli/", env!("CARGO_PKG_VERSION")))
+        .redirect(redirect::Policy::none())
+        .tls_danger_accept_invalid_certs(settings.accepts_any_certificate);
+    // Loading the system's certificates takes longer than a small run does.
+    let http = match settings.urls().any(|url| url.scheme() == "https") {
+        true => http.tls_certs_merge(settings.authorities.clone()),
+        false => http.tls_certs_only([]),
+    };
+    if settings.urls().all(is_loopback) { http.no_proxy() } else { http }
+}
+
 impl Client {
     pub fn new(settings: &Settings) -> Result<Self, String> {
         if settings.chaos.is_some() {
-            guard::permit_for("chaos runs", settings)?;
+            guard::permit("chaos runs", settings)?;
         }
-        let mut http = blocking::Client::builder()
-            .user_agent(concat!("contract-cli/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .tls_danger_accept_invalid_certs(settings.accepts_any_certificate);
-        if settings.urls().any(|url| url.scheme() == "https") {
-            let authorities = Certificate::from_pem_bundle(&settings.authorities);
-            http = http.tls_certs_merge(authorities.map_err(|error| root_cause(&error))?);
-        } else {
-            // Loading the system's certificates takes longer than a small run does.
-            http = http.tls_certs_only([]);
-        }
-        if settings.urls().all(is_loopback) {
-            http = http.no_proxy();
-        }
-        let http = http.build().map_err(|error| root_cause(&error))?;
+        let http = blocking::ClientBuilder::from(builder(settings)).build();
+        let http = http.map_err(|error| root_cause(&error))?;
         let (timeout, chaos) = (settings.timeout, settings.chaos.clone());
         let state_url = settings.state_change.as_ref().map(|change| change.url.clone());
         Ok(Self { http, timeout, chaos, is_calm: false.into(), state_url })
@@ -106,11 +107,7 @@ impl Client {
             builder = builder.header("content-length", 0);
         }
         let response = builder.send()?;
-        let (status, mut content) = (response.status().as_u16(), Content::default());
-        for (name, line) in response.headers() {
-            let line = String::from_utf8_lossy(line.as_bytes()).into_owned();
-            content.headers.entry(name.to_string()).or_default().push(line);
-        }
+        let (status, mut content) = (response.status().as_u16(), Content::from(response.headers()));
         let body = read(response)?;
         let time = start.elapsed();
         let encoding = content.header("content-encoding").filter(|_| !body.is_empty());
@@ -132,7 +129,8 @@ fn read(source: impl Read) -> Result<Vec<u8>, Failure> {
     Ok(body)
 }
 
-fn root_cause(error: &dyn Error) -> String {
+/// The innermost of an error's causes, which alone says what went wrong.
+pub fn root_cause(error: &dyn Error) -> String {
     let causes = iter::successors(error.source(), |error| (*error).source());
     causes.last().map_or_else(|| error.to_string(), ToString::to_string)
 }

@@ -2,18 +2,18 @@
 
 use contract_compat::{Generator, Style};
 use contract_model::{
-    fixture::{self, Events, ExpectedHeader, Known, PinnedFixtures},
+    Fault,
+    fixture::{self, Events, ExpectedHeader, Known, PinnedFixtures, Scalar},
     schema::Schemas,
 };
 use serde_json::{Value, json};
-use url::form_urlencoded;
 
 use super::{Mock, Stub, template::Template};
-use crate::http::Response;
+use crate::{fixture::example, http::Response};
 
 impl Mock {
     /// A step is left out if it has no `response`, or if its path is a link.
-    pub fn add_fixtures(&mut self, pinned: &PinnedFixtures) -> Result<(), String> {
+    pub(super) fn add_fixtures(&mut self, pinned: &PinnedFixtures) -> Result<(), Fault> {
         let alone = pinned.set.interactions.iter().map(|it| {
             let parts = (&it.request, Some(&it.response), &it.events, &it.states);
             (it.description.clone(), Known::in_interaction(), parts)
@@ -29,7 +29,8 @@ impl Mock {
                 continue;
             };
             let response = answer(response, events.as_ref(), &pinned.schemas).ok_or_else(|| {
-                format!("no response could be made up for {description:?}; give it an `example`")
+                let cause = format!("no response could be made up for {description:?}");
+                Fault::new("", cause + "; give it an `example`")
             })?;
             self.stubs.push(Stub {
                 description,
@@ -69,27 +70,12 @@ fn answer(
         }
         *place = shows.iter().map(event).collect::<Option<_>>()?;
     }
-    let status = *written.status.first()?;
-    let mut response =
-        body.as_ref().map_or(Response::empty(status), |it| Response::json(status, it));
-    for (name, header) in &written.headers {
-        let value = match header {
-            ExpectedHeader::Exactly(value) => value.0.clone(),
-            ExpectedHeader::Pattern { matches } => {
-                make(&json!({"type": "string", "pattern": matches}))?.as_str()?.to_owned()
-            }
-        };
-        response.content.headers.insert(name.to_lowercase(), vec![value]);
-    }
-    match (response.content.media_type().filter(|kind| !kind.ends_with("json")), body) {
-        (Some(_), Some(Value::String(text))) => response.content.body = text.into(),
-        (Some(kind), Some(Value::Object(members))) if kind.ends_with("urlencoded") => {
-            let texts =
-                members.iter().filter_map(|(key, it)| Some((key, fixture::scalar_text(it)?)));
-            let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(texts).finish();
-            response.content.body = form.into();
+    let mut filled = fixture::Response { example: body, ..written.clone() };
+    for header in filled.headers.values_mut() {
+        if let ExpectedHeader::Pattern { matches } = header {
+            let made = make(&json!({"type": "string", "pattern": matches}))?;
+            *header = ExpectedHeader::Exactly(Scalar(made.as_str()?.to_owned()));
         }
-        _ => {}
     }
-    Some(response)
+    Some(example(&filled))
 }

@@ -1,6 +1,7 @@
 //! A stub provider, made of contracts.
 
 mod fixture;
+mod index;
 mod pact;
 mod profiles;
 mod template;
@@ -8,6 +9,7 @@ mod template;
 use std::time::Duration;
 
 use contract_model::{
+    Fault,
     fixture::{Events, State},
     host::is_loopback,
 };
@@ -15,9 +17,10 @@ use itertools::Itertools;
 use serde_json::json;
 use url::Url;
 
+use self::index::Index;
 pub use self::profiles::Profiles;
 use crate::{
-    Chaos, Mismatch,
+    Chaos, Mismatch, Original,
     http::{Exchange, Request, Response, Server},
     outcome::shortened,
     secrets::Secrets,
@@ -50,6 +53,9 @@ trait Pattern: Send + Sync {
 
     fn fits_path(&self, path: &str) -> bool;
 
+    /// Texts that every such request holds, for the [`Index`].
+    fn words(&self) -> Vec<String>;
+
     /// In the query, the headers and the body.
     fn differences(&self, request: &Request) -> Vec<Mismatch>;
 }
@@ -57,6 +63,10 @@ trait Pattern: Send + Sync {
 impl Stub {
     fn is_at(&self, request: &Request) -> bool {
         self.method == request.method && self.pattern.fits_path(request.url.path())
+    }
+
+    fn fits(&self, request: &Request) -> bool {
+        self.is_at(request) && self.differences(request).is_empty()
     }
 
     fn differences(&self, request: &Request) -> Vec<Mismatch> {
@@ -71,16 +81,24 @@ impl Stub {
 }
 
 impl Mock {
+    pub fn add(&mut self, original: &Original) -> Result<(), Fault> {
+        match original {
+            Original::Pact(text) => self.add_pact(text),
+            Original::Fixtures(pinned) => self.add_fixtures(pinned),
+        }
+    }
+
     pub fn stub_count(&self) -> usize {
         self.stubs.len()
     }
 
     /// Serves until the process ends, and tells `log` of each request.
     pub fn serve(&self, server: &Server, log: &(dyn Fn(&str) + Sync)) {
+        let index = Index::new(&self.stubs);
         server.run(&|request| {
             let line = format!("{} {}", request.method, request.url.path());
             let is_preflight = request.content.header("access-control-request-method").is_some();
-            let answer = || self.answer(&request, &|text| log(&format!("{line}: {text}")));
+            let answer = || self.answer(&index, &request, &|text| log(&format!("{line}: {text}")));
             let chaos = self.chaos.as_ref().filter(|_| !is_preflight);
             let mut response = match chaos.and_then(|chaos| Some((chaos, chaos.draw(&line)?))) {
                 _ if is_preflight => Response::empty(204),
@@ -95,16 +113,19 @@ impl Mock {
         });
     }
 
-    fn answer(&self, request: &Request, log: &dyn Fn(&str)) -> Response {
-        let fitting = (self.stubs.iter())
-            .filter(|stub| stub.is_at(request) && stub.differences(request).is_empty());
+    fn answer(&self, index: &Index, request: &Request, log: &dyn Fn(&str)) -> Response {
         let client = |stub: &Stub| self.profiles.as_ref()?.of(request, stub.events.as_ref());
-        let rank = |stub: &&Stub| {
-            let profiles = stub.events.as_ref().zip(client(stub));
-            let is_own = profiles.is_some_and(|(events, client)| events.profile == client.profile);
-            (!is_own, stub.response.status >= 400, !stub.states.is_empty())
+        let rank = |place: &usize| {
+            let stub = &self.stubs[*place];
+            let is_own =
+                |events: &Events| client(stub).is_some_and(|it| it.profile == events.profile);
+            let is_own = stub.events.as_ref().is_some_and(is_own);
+            (!is_own, stub.response.status >= 400, !stub.states.is_empty(), *place)
         };
-        let Some(stub) = fitting.min_by_key(rank) else { return self.explain(request, log) };
+        let ranked = index.candidates(request).into_iter().sorted_by_cached_key(rank);
+        let Some(stub) = ranked.map(|place| &self.stubs[place]).find(|it| it.fits(request)) else {
+            return self.explain(request, log);
+        };
         log(&format!("{} {:?}", stub.response.status, stub.description));
         let mut response = stub.response.clone();
         if let Some((profiles, client)) = self.profiles.as_ref().zip(client(stub)) {
@@ -120,9 +141,10 @@ impl Mock {
         let path = request.url.path();
         let distance = |stub: &&Stub| {
             let shared = stub.pattern.path().chars().zip(path.chars()).take_while(|(a, b)| a == b);
-            let faults =
-                if stub.is_at(request) { stub.differences(request).len() } else { usize::MAX };
-            (faults, !stub.pattern.fits_path(path), usize::MAX - shared.count())
+            let fits_path = stub.pattern.fits_path(path);
+            let is_at = fits_path && stub.method == request.method;
+            let faults = if is_at { stub.differences(request).len() } else { usize::MAX };
+            (faults, !fits_path, usize::MAX - shared.count())
         };
         let mut lines = vec!["no contract has this request".to_owned()];
         let mut nearest = Vec::new();

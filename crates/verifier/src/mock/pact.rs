@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use contract_model::fixture::State;
+use contract_model::{Fault, fixture::State};
 use pact_matching::{
     CoreMatchingContext, DiffConfig, HeaderMatchingContext, headers::match_headers, match_body,
     match_path, match_query,
 };
 use pact_models::{
-    pact::load_pact_from_json,
+    matchingrules::MatchingRule,
     query_strings::parse_query_string,
     v4::{
         http_parts::{HttpRequest, HttpResponse},
@@ -16,21 +16,23 @@ use pact_models::{
     },
 };
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
+use regex_syntax::hir::HirKind;
 
-use super::{Mock, Pattern, Stub};
+use super::{Mock, Pattern, Stub, index::leaves};
 use crate::{
     Mismatch,
     http::{Request, Response},
-    pact::matching,
+    pact::{matching, written},
 };
 
 impl Mock {
     /// Messages are left out.
-    pub fn add_pact(&mut self, document: &Value) -> Result<(), String> {
-        let pact = matching::without_panic(|| load_pact_from_json("", document))?;
-        let interactions = pact.map_err(|error| error.to_string())?.interactions();
-        for http in interactions.iter().filter_map(|interaction| interaction.as_v4_http()) {
+    pub(super) fn add_pact(&mut self, text: &str) -> Result<(), Fault> {
+        for written in written::parse(text)?.1 {
+            let read = written.read().map_err(|cause| {
+                Fault::new("", format!("{} cannot be read: {cause}", written.json["description"]))
+            });
+            let Some(http) = read?.as_v4_http() else { continue };
             let SynchronousHttp { description, provider_states, request, response, .. } = http;
             let states = provider_states.into_iter();
             self.stubs.push(Stub {
@@ -65,6 +67,19 @@ fn rules(expected: &HttpRequest, category: &str) -> CoreMatchingContext {
     CoreMatchingContext::new(DiffConfig::NoUnexpectedKeys, &rules.unwrap_or_default())
 }
 
+/// The whole segments that a pattern spells out, whatever else it matches.
+fn fixed_segments(pattern: &str) -> Vec<String> {
+    let Ok(whole) = regex_syntax::parse(pattern) else { return Vec::new() };
+    let parts =
+        if let HirKind::Concat(parts) = whole.kind() { parts } else { &vec![whole.clone()] };
+    let texts = parts.iter().filter_map(|part| match part.kind() {
+        HirKind::Literal(text) => str::from_utf8(&text.0).ok(),
+        _ => None,
+    });
+    let inner = texts.filter_map(|text| Some(text.split_once('/')?.1.rsplit_once('/')?.0));
+    inner.flat_map(|text| text.split('/')).map(str::to_owned).collect()
+}
+
 impl Pattern for HttpRequest {
     fn path(&self) -> &str {
         &self.path
@@ -74,6 +89,28 @@ impl Pattern for HttpRequest {
         let decoded = percent_decode_str(path).decode_utf8_lossy();
         let fits = |path: &str| match_path(&self.path, path, &rules(self, "path")).is_ok();
         [path, &decoded].into_iter().any(|path| matching::without_panic(|| fits(path)) == Ok(true))
+    }
+
+    fn words(&self) -> Vec<String> {
+        let rules = |category| {
+            let found = self.matching_rules.rules_for_category(category).unwrap_or_default();
+            Vec::from_iter(found.rules.into_values().flat_map(|list| list.rules))
+        };
+        let mut words = match &rules("path")[..] {
+            [] => self.path.split('/').map(str::to_owned).collect(),
+            [MatchingRule::Regex(pattern)] => fixed_segments(pattern),
+            _ => Vec::new(),
+        };
+        if rules("query").is_empty() {
+            let values = self.query.iter().flat_map(HashMap::values).flatten().flatten();
+            // The library has its own way of decoding these.
+            words.extend(values.filter(|it| !it.contains(['%', '+'])).cloned());
+        }
+        if rules("body").is_empty() && self.content_type().is_some_and(|it| it.is_json()) {
+            let body = serde_json::from_slice(&self.body.value().unwrap_or_default());
+            words.extend(leaves(&body.unwrap_or_default()));
+        }
+        words
     }
 
     fn differences(&self, request: &Request) -> Vec<Mismatch> {

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use url::form_urlencoded;
 
-use super::Pattern;
+use super::{Pattern, index::leaves};
 use crate::{
     Mismatch,
     http::{Request, form_value},
@@ -23,6 +23,20 @@ pub struct Template {
 impl Template {
     fn fragments<'t>(&self, text: &'t str) -> Vec<Fragment<'t>> {
         fragments(text, |group| self.known.is_group(group))
+    }
+
+    /// The path's segments, decoded and with their placeholders filled.
+    fn segments(&self) -> impl Iterator<Item = String> {
+        self.path().split('/').map(|segment| {
+            let params = self.request.params.iter();
+            params.fold(decoded(segment), |it, (name, value)| {
+                it.replace(&format!("{{{name}}}"), &value.0)
+            })
+        })
+    }
+
+    fn query(&self) -> Value {
+        form(&self.request.query, self.request.path.split_once('?').unwrap_or_default().1)
     }
 
     fn fits(&self, template: &str, actual: &str) -> bool {
@@ -78,6 +92,10 @@ impl Template {
     }
 }
 
+fn decoded(segment: &str) -> String {
+    percent_decode_str(segment).decode_utf8_lossy().into_owned()
+}
+
 /// Fields as [`form_value`] gives them, together with those that are encoded already.
 fn form(fields: &Fields, encoded: &str) -> Value {
     let pairs = fields.iter().flat_map(|(name, all)| all.iter().map(move |one| (name, &one.0)));
@@ -95,15 +113,13 @@ impl Pattern for Template {
     }
 
     fn fits_path(&self, path: &str) -> bool {
-        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let filled = |segment| {
-            let params = self.request.params.iter();
-            params.fold(decoded(segment), |it, (name, value)| {
-                it.replace(&format!("{{{name}}}"), &value.0)
-            })
-        };
-        let mut pairs = self.path().split('/').zip_longest(path.split('/'));
-        pairs.all(|pair| pair.both().is_some_and(|(own, it)| self.fits(&filled(own), &decoded(it))))
+        let mut pairs = self.segments().zip_longest(path.split('/'));
+        pairs.all(|pair| pair.both().is_some_and(|(own, it)| self.fits(&own, &decoded(it))))
+    }
+
+    fn words(&self) -> Vec<String> {
+        let values = self.request.body.iter().flat_map(leaves).chain(leaves(&self.query()));
+        self.segments().chain(values).filter(|word| !word.contains('$')).collect()
     }
 
     fn differences(&self, Request { url, content, .. }: &Request) -> Vec<Mismatch> {
@@ -117,8 +133,7 @@ impl Pattern for Template {
                     .map(|(at, cause)| Mismatch::new(attribute, at.trim_start_matches('.'), cause)),
             );
         };
-        let query = form(&expected.query, expected.path.split_once('?').unwrap_or_default().1);
-        compare("query", "", query, form_value(url.query().unwrap_or_default().as_bytes()));
+        compare("query", "", self.query(), form_value(url.query().unwrap_or_default().as_bytes()));
         let text = || String::from_utf8_lossy(&content.body).into();
         let body = match expected {
             fixture::Request { body: Some(json), .. } => {

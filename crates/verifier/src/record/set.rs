@@ -1,6 +1,6 @@
 //! From exchanges to a fixture set.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use contract_compat::infer;
 use contract_model::fixture::{
@@ -47,15 +47,13 @@ impl Recording {
             Some((json!(request).to_string(), (request, exchange.response.as_ref().ok()?)))
         });
         let groups = answered.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
-        let (mut interactions, mut titles) = (Vec::new(), Vec::new());
+        let (mut interactions, mut titles) = (Vec::new(), HashMap::new());
         for (_, group) in groups {
             let (request, responses) =
                 (group[0].0.clone(), group.iter().map(|it| it.1).collect_vec());
             let title = format!("{} {}", request.method, request.path);
-            let earlier = titles.iter().filter(|it| **it == title).count();
-            let description =
-                if earlier == 0 { title.clone() } else { format!("{title} ({})", earlier + 1) };
-            titles.push(title);
+            let turn = *titles.entry(title.clone()).and_modify(|turn| *turn += 1).or_insert(1);
+            let description = if turn == 1 { title } else { format!("{title} ({turn})") };
             let response = expectation(&responses, mask);
             interactions.push(Interaction { description, request, response, ..Default::default() });
         }

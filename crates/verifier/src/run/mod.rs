@@ -55,7 +55,7 @@ impl Plan<'_> {
     pub fn run(&self, on_done: &(dyn Fn() + Sync)) -> Result<Report, String> {
         let is_scenario = |work: &Work| matches!(work, Work::Script(script) if script.is_scenario);
         if self.cases.iter().any(|case| is_scenario(&case.item.work)) {
-            guard::permit(self.settings)?;
+            guard::permit("scenarios and sequences", self.settings)?;
         }
         let outcomes = self.cases.iter().map(|case| case.settled.clone().map(OnceLock::from));
         let outcomes = outcomes.map(Option::unwrap_or_default).collect();
@@ -126,7 +126,7 @@ impl Runner<'_> {
         context.values.insert("state".to_owned(), values.clone().into());
         let request = match &case.item.work {
             Work::Check(check) => check.request(&context),
-            Work::Impossible(reason) => Err(reason.clone()),
+            Work::Settled(_) => unreachable!("it is not scheduled"),
             Work::Script(script) => {
                 let mut session = Session::new(context, Some(&self.client));
                 let outcome = script.run(&mut session);

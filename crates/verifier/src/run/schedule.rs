@@ -35,7 +35,7 @@ pub fn schedule<'a>(cases: &'a [Case]) -> Vec<Stage<'a>> {
         let (is_safe, needs_quiet) = match &case.item.work {
             Work::Check(check) => (is_safe(check.method()), false),
             Work::Script(script) => (script.is_safe(), script.measures_time()),
-            Work::Impossible(_) => continue,
+            Work::Settled(_) => continue,
         };
         let states = &case.item.states;
         let key = is_safe.then(|| (json!([states, case.context.variant]), sameness(case)));
@@ -73,6 +73,6 @@ pub fn identity(work: &Work) -> *const () {
     match work {
         Work::Check(check) => Arc::as_ptr(check).cast(),
         Work::Script(script) => Arc::as_ptr(script).cast(),
-        Work::Impossible(_) => ptr::null(),
+        Work::Settled(_) => ptr::null(),
     }
 }

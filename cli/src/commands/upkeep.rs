@@ -1,13 +1,14 @@
-use clap::CommandFactory;
-use clap_complete::Shell;
+//! Renaming and merging applications.
+
 use contract_model::{
     api::upkeep::{Destination, Moved},
     text::count,
 };
 use reqwest::Method;
 
+use super::management::name;
 use crate::{
-    Arguments, Context,
+    Context,
     failure::{Answer, Result},
     printer::Plain,
 };
@@ -34,15 +35,6 @@ pub enum Command {
         #[arg(long, value_name = "NAME", value_parser = name)]
         into: String,
     },
-    /// Print a script that completes commands and flags in a shell
-    Completions {
-        /// The shell that will read it
-        shell: Shell,
-    },
-}
-
-fn name(text: &str) -> std::result::Result<String, &'static str> {
-    contract_model::name::check(text).map(|()| text.to_owned())
 }
 
 impl Command {
@@ -50,18 +42,6 @@ impl Command {
         match self {
             Self::Rename { name, to } => change(context, "rename", &name, to),
             Self::Merge { name, into } => change(context, "merge", &name, into),
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(
-                    shell,
-                    &mut Arguments::command(),
-                    "contract-cli",
-                    &mut script,
-                );
-                let script = String::from_utf8_lossy(&script);
-                context.printer.answer(&script, || &script);
-                Ok(Answer::Yes)
-            }
         }
     }
 }
