@@ -56,7 +56,7 @@ pub fn load_sound(paths: &[PathBuf], faults: &mut Vec<Fault>) -> Contracts {
     let named = paths.iter().map(PathBuf::as_path).collect();
     for file in files.iter().filter(|file| is_contract(file, &named)) {
         if let Err(found) = contracts.read(file) {
-            faults.extend(in_file(found, &file.display().to_string()));
+            faults.extend(Fault::all_in(found, file.display()));
         }
     }
     contracts
@@ -76,10 +76,6 @@ fn is_contract(file: &Path, named: &HashSet<&Path>) -> bool {
 /// As the broker compares applications' names.
 pub fn is_same_name(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
-}
-
-fn in_file(faults: Vec<Fault>, file: &str) -> Vec<Fault> {
-    faults.into_iter().map(|fault| fault.in_file(file)).collect()
 }
 
 impl Contracts {
@@ -138,7 +134,7 @@ fn packs_near(file: &Path) -> Result<Vec<Pack>, Vec<Fault>> {
     let folder = file.ancestors().map(|above| above.join("packs")).find(|it| it.is_dir());
     let read = |path: &PathBuf| {
         let text = files::read(path).map_err(|fault| vec![fault])?;
-        Pack::parse(&text).map_err(|faults| in_file(faults, &path.display().to_string()))
+        Pack::parse(&text).map_err(|faults| Fault::all_in(faults, path.display()))
     };
     files::find(folder.as_slice())?.iter().map(read).collect()
 }
@@ -155,10 +151,13 @@ impl FixturesFile {
     /// Pins the set, and checks that its schemas compile and its examples satisfy them. Do this
     /// before merging, while places are those of one file.
     pub fn pin(&self, library: &Library) -> Result<PinnedFixtures, Vec<Fault>> {
-        let pinned =
-            self.set.clone().pin_from(library).map_err(|faults| in_file(faults, &self.file))?;
+        let pinned = self
+            .set
+            .clone()
+            .pin_from(library)
+            .map_err(|faults| Fault::all_in(faults, &self.file))?;
         let faults = contract_compat::check_fixtures(&pinned);
-        if faults.is_empty() { Ok(pinned) } else { Err(in_file(faults, &self.file)) }
+        if faults.is_empty() { Ok(pinned) } else { Err(Fault::all_in(faults, &self.file)) }
     }
 
     /// Combines the files that share a consumer and a provider.

@@ -23,6 +23,10 @@ impl Fault {
         self.file.get_or_insert_with(|| file.to_string());
         self
     }
+
+    pub fn all_in(faults: Vec<Self>, file: impl fmt::Display) -> Vec<Self> {
+        faults.into_iter().map(|fault| fault.in_file(&file)).collect()
+    }
 }
 
 impl fmt::Display for Fault {

@@ -175,18 +175,14 @@ fn receipt(plan: Plan, published: Vec<Published>) -> Receipt {
 }
 
 fn parse(PactText { file, text }: &PactText) -> Result<Pact<'_>, Vec<Fault>> {
-    Pact::parse(text).map_err(|faults| in_file(faults, file))
+    Pact::parse(text).map_err(|faults| Fault::all_in(faults, file))
 }
 
 fn pin(set: FixtureSet, library: &Library) -> Result<Contract, Vec<Fault>> {
     let title = format!("the fixtures of {} with {}", set.consumer, set.provider);
-    let pinned = set.pin_from(library).map_err(|faults| in_file(faults, &title))?;
+    let pinned = set.pin_from(library).map_err(|faults| Fault::all_in(faults, &title))?;
     let faults = contract_compat::check_fixtures(&pinned);
-    if faults.is_empty() { Ok(pinned.into()) } else { Err(in_file(faults, &title)) }
-}
-
-fn in_file(faults: Vec<Fault>, file: &str) -> Vec<Fault> {
-    faults.into_iter().map(|fault| fault.in_file(file)).collect()
+    if faults.is_empty() { Ok(pinned.into()) } else { Err(Fault::all_in(faults, &title)) }
 }
 
 impl From<Published> for PublishedContract {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use contract_model::gate::Policy;
+use contract_model::{Fault, gate::Policy};
 use itertools::Itertools;
 use reqwest::Method;
 
@@ -35,14 +35,9 @@ impl Command {
         let policy: Policy = match self {
             Self::Show { environment } => broker.get(url(&environment))?,
             Self::Set { file, environment } => {
-                let in_file = |faults: Vec<contract_model::Fault>| {
-                    faults.into_iter().map(|it| it.in_file(file.display())).collect_vec()
-                };
-                broker.send(
-                    Method::PUT,
-                    url(&environment),
-                    &Policy::parse(&files::read(&file)?).map_err(in_file)?,
-                )?
+                let policy = Policy::parse(&files::read(&file)?);
+                let policy = policy.map_err(|faults| Fault::all_in(faults, file.display()))?;
+                broker.send(Method::PUT, url(&environment), &policy)?
             }
         };
         let settings = serde_json::json!(policy);

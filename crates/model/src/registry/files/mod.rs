@@ -44,7 +44,7 @@ impl Files {
         for (kind, files) in [(Kind::Schema, &self.schemas), (Kind::Profile, &self.profiles)] {
             for file in files {
                 let found = published.add(kind, file).err().unwrap_or_default();
-                faults.extend(found.into_iter().map(|fault| fault.in_file(&file.path)));
+                faults.extend(Fault::all_in(found, &file.path));
             }
         }
         if faults.is_empty() { Ok(published) } else { Err(faults) }
