@@ -64,7 +64,7 @@ fn fixtures() {
     samples.extend(sets.iter().map(|set| json!(set).to_string()));
     fuzz("fixtures", 400, samples, |text| {
         let Ok(set) = FixtureSet::parse(text) else { return false };
-        if let Ok(pinned) = set.pin(&Default::default()) {
+        if let Ok(pinned) = set.pin_from(&Default::default()) {
             let stored = serde_json::to_string(&pinned).unwrap();
             let read: PinnedFixtures = serde_json::from_str(&stored).unwrap();
             assert_eq!(read.digest(), pinned.digest(), "as it is stored");

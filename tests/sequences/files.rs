@@ -1,6 +1,9 @@
 //! Sequences as part of a contract: their faults, digests and merging.
 
-use contract_model::fixture::{FixtureSet, PinnedFixtures, json_schema, parse_document};
+use contract_model::{
+    fixture::{FixtureSet, PinnedFixtures, json_schema, parse_document},
+    registry::Library,
+};
 use serde_json::json;
 
 use super::*;
@@ -8,7 +11,8 @@ use super::*;
 fn pinned(old: &str, new: &str) -> PinnedFixtures {
     let schemas = json!({"job.v1": parse_document(&sample(SCHEMA)).unwrap()});
     let set = FixtureSet::parse(&sample(FIXTURES).replace(old, new)).unwrap();
-    set.pin(&serde_json::from_value(schemas).unwrap()).unwrap()
+    let schemas = serde_json::from_value(schemas).unwrap();
+    set.pin_from(&Library { schemas, ..Library::default() }).unwrap()
 }
 
 #[test]

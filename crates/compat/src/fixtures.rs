@@ -56,7 +56,7 @@ interactions:
     request: {path: /}
     response: {status: 200, schema: {type: text}}
 ";
-        let pinned = FixtureSet::parse(text).unwrap().pin(&Default::default()).unwrap();
+        let pinned = FixtureSet::parse(text).unwrap().pin_from(&Default::default()).unwrap();
         let places = Vec::from_iter(check_fixtures(&pinned).into_iter().map(|fault| fault.place));
         assert_eq!(
             places,

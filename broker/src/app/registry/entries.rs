@@ -78,7 +78,7 @@ pub fn candidates(db: &mut Db) -> Result<BTreeMap<String, CandidateHeader>> {
     let stored = snapshot::current(db)?;
     let waiting = stored.registry.live_profiles().filter(|profile| profile.candidate.is_some());
     let headers = waiting.filter_map(|profile| {
-        let value = profile.candidate_header(profile.revision(), &head.secret)?;
+        let value = profile.candidate_header(&head.secret)?;
         Some((profile.name.clone(), CandidateHeader { pinned: profile.pinned().digest(), value }))
     });
     Ok(headers.collect())

@@ -1,4 +1,4 @@
-use contract_model::{fixture::FixtureSet, schema::Schemas};
+use contract_model::fixture::FixtureSet;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -72,7 +72,7 @@ fn fixture(rest: Value) -> String {
         json!({"description": "a pet", "request": {"path": "/pets/{id}", "params": {"id": 1}}});
     interaction.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
     let set = json!({"consumer": "c", "provider": "p", "interactions": [interaction]});
-    let pinned = FixtureSet::from_document(set).unwrap().pin(&Schemas::new()).unwrap();
+    let pinned = FixtureSet::from_document(set).unwrap().pin_from(&Default::default()).unwrap();
     summary(&Document::parse(PETS).unwrap().check(Contract::Fixtures(&pinned)))
 }
 

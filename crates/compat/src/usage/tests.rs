@@ -26,7 +26,7 @@ fn report(document: Option<&str>, more: &str) -> String {
         "consumer: ios\nprovider: shop\ninteractions:\n- {{description: a cart, {more}
           request: {{path: /carts/8}}, response: {{status: 200, schema: {{required: [lines]}}}}}}"
     );
-    let fixtures = FixtureSet::parse(&set).unwrap().pin(&Default::default()).unwrap();
+    let fixtures = FixtureSet::parse(&set).unwrap().pin_from(&Default::default()).unwrap();
     let contracts =
         [("web", "1", Contract::Pact(&pact)), ("ios", "2", Contract::Fixtures(&fixtures))];
     let usage = usage(contracts, document.map(|text| Document::parse(text).unwrap()).as_ref());

@@ -24,10 +24,10 @@ pub use events::{
     Action, Catalog, Downgrade, EmissionReport, Event, Example, FallbackText, FilteredHistory,
     Finding, HistoryChange, Pointer, Problem, Step, Validate,
 };
-pub use files::{EXTENSION, File, Files, Published};
+pub use files::{File, Files, Published};
 pub use library::{Library, Pin, PinnedProfile, PinnedProfiles, Role};
 pub use lifecycle::{
     Change, Compatibility, Dependant, Deprecation, Enablement, Evidence, Facts, FixtureEvidence,
     Lifecycle, LiveVersion, Missing, Need, Plan, Questions, RECENT_DAYS, Retirement, Status,
-    Transition, Usage, WINDOW_DAYS,
+    Transition, Usage,
 };

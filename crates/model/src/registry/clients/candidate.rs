@@ -28,14 +28,9 @@ pub struct Candidate {
 }
 
 impl Profile {
-    /// What `verify` sends in [`CANDIDATE_HEADER`] for fixtures that pinned this revision, if
-    /// platform and version are not enough. Fixtures of an earlier revision get what real clients
-    /// get. An enabled web profile is named without a token, as it may not be the newest.
-    pub fn candidate_header(&self, pinned: Digest, secret: &str) -> Option<String> {
-        match self.candidate {
-            Some(_) if pinned == self.revision() => Some(header(self, secret)),
-            _ => (self.platform == WEB).then(|| self.name.clone()),
-        }
+    /// What `verify` sends in [`CANDIDATE_HEADER`] to reach the revision that waits, if one does.
+    pub fn candidate_header(&self, secret: &str) -> Option<String> {
+        self.candidate.as_ref().map(|_| header(self, secret))
     }
 }
 

@@ -32,13 +32,6 @@ pub enum Problem {
     Invalid,
 }
 
-impl Problem {
-    /// A deprecated contract still renders.
-    pub fn breaks_the_client(self) -> bool {
-        self != Self::Deprecated
-    }
-}
-
 impl<V: Validate> Catalog<V> {
     /// Looks at the events that a server is about to send to a client with this profile.
     pub fn check_emission(

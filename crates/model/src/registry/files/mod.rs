@@ -8,7 +8,6 @@ mod schema;
 
 use std::{collections::BTreeMap, path::Path};
 
-pub use schema::EXTENSION;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The keyword under which a schema file says all that is not JSON Schema.
-pub const EXTENSION: &str = "x-registry";
+const EXTENSION: &str = "x-registry";
 
 const STATUSES: [Status; 3] = [Status::Active, Status::Deprecated, Status::Retired];
 const OPERATIONS: [&str; 8] = ["move", "copy", "remove", "set", "default", "map", "keep", "each"];

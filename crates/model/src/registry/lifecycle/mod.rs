@@ -18,4 +18,4 @@ pub use enablement::{Enablement, Evidence, FixtureEvidence, LiveVersion, Missing
 pub use facts::{Compatibility, Facts, Questions};
 pub use plan::Plan;
 pub use retirement::{Dependant, Need, RECENT_DAYS, Retirement, Usage};
-pub use state::{Lifecycle, Status, WINDOW_DAYS};
+pub use state::{Lifecycle, Status};

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// From deprecation to sunset, unless a file says otherwise.
-pub const WINDOW_DAYS: u64 = 90;
+const WINDOW_DAYS: u64 = 90;
 
 /// In the order of a life. Only profiles are ever pending.
 #[derive(

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -6,7 +8,8 @@ use super::*;
 use crate::{
     Digest,
     registry::{
-        Client, Files, Reason, Registry, Resolver,
+        CANDIDATE_HEADER, Client, Files, Reason, Registry, Resolver,
+        answers::{CandidateHeader, Identities},
         testing::{Required, day},
     },
 };
@@ -79,8 +82,7 @@ impl Broker {
     }
 
     fn header(&self, secret: &str) -> String {
-        let profile = &self.registry.profiles["ios"];
-        profile.candidate_header(profile.revision(), secret).unwrap()
+        self.registry.profiles["ios"].candidate_header(secret).unwrap()
     }
 }
 
@@ -149,10 +151,17 @@ fn only_the_brokers_token_reaches_a_candidate() {
 #[test]
 fn the_fixtures_that_enabled_a_profile_do_not_meet_its_candidate() {
     let mut broker = Broker::with_profile();
-    let enabled = broker.registry.profiles["ios"].revision();
+    let enabled = broker.registry.profiles["ios"].pinned();
     broker.publish(ios(&["a.v1", "a.v2"]));
-    assert_eq!(broker.registry.profiles["ios"].candidate_header(enabled, "secret"), None);
-    assert_eq!(broker.resolve(&broker.header("secret")).0, "a.v1 a.v2");
+    let widened = broker.registry.profiles["ios"].pinned();
+    let header = CandidateHeader { pinned: widened.digest(), value: broker.header("secret") };
+    let identities =
+        Identities { candidates: [("ios".into(), header)].into(), ..Identities::default() };
+    let given = [enabled, widened].map(|pinned| {
+        let headers = BTreeMap::from_iter(identities.headers("ios", &pinned));
+        broker.resolve(&headers[CANDIDATE_HEADER]).0
+    });
+    assert_eq!(given, ["a.v1", "a.v1 a.v2"]);
 }
 
 #[test]
