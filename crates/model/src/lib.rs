@@ -15,6 +15,7 @@ pub mod pact;
 pub mod registry;
 pub mod schema;
 pub mod text;
+pub mod yaml;
 
 pub use digest::Digest;
 pub use fault::Fault;
