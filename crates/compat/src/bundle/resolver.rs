@@ -7,8 +7,7 @@ use std::{
 
 use contract_model::{
     Fault,
-    schema::{Reference, SchemaName, Schemas},
-    text::did_you_mean,
+    schema::{Reference, SchemaName, Schemas, unknown},
 };
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -151,9 +150,7 @@ impl<'a> Resolver<'a> {
             return Ok(resource);
         }
         let Some((name, schema)) = self.registry.get_key_value(&name) else {
-            let known = Vec::from_iter(self.registry.keys().map(ToString::to_string));
-            let advice = did_you_mean(&name.to_string(), known.iter().map(String::as_str));
-            return Err(self.fault(from, format!("the registry has no schema `{name}`{advice}")));
+            return Err(self.fault(from, unknown(&name, self.registry.keys())));
         };
         let dialect = Dialect::of(schema);
         dialect.check(schema).map_err(|fault| fault.in_file(name))?;

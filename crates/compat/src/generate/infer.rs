@@ -5,16 +5,11 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
+use crate::shape::Kind;
+
 /// A schema that accepts all the samples. It holds their types and members, and none of their values.
 pub fn infer(samples: &[&Value]) -> Value {
-    let types = BTreeSet::from_iter(samples.iter().map(|sample| match sample {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }));
+    let types = BTreeSet::from_iter(samples.iter().map(|sample| Kind::of(sample).name()));
     let mut schema = match Vec::from_iter(types)[..] {
         // What was only ever null may be anything once it is set.
         [] | ["null"] => return json!({}),

@@ -30,7 +30,7 @@ impl Kind {
         }
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         ["string", "number", "boolean", "object", "array", "null"][self as usize]
     }
 

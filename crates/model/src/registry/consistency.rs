@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Catalog, Kind, Lifecycle, Profile, Published, Registry, Status, Validate};
-use crate::{Fault, schema::SchemaName, text::did_you_mean};
+use crate::{
+    Fault,
+    schema::{SchemaName, unknown},
+    text::did_you_mean,
+};
 
 /// What is wrong with a registry that holds these published files.
 pub(super) fn faults<V: Validate>(registry: &Registry, published: &Published) -> Vec<Fault> {
@@ -53,7 +57,10 @@ fn schema_faults<V: Validate>(
     for (index, downgrade) in registry.schemas[name].downgrades.iter().enumerate() {
         let place = format!("x-registry.downgrades[{index}]");
         if !registry.schemas.contains_key(&downgrade.to) {
-            faults.push(Fault::new(format!("{place}.to"), unknown_schema(registry, &downgrade.to)));
+            faults.push(Fault::new(
+                format!("{place}.to"),
+                unknown(&downgrade.to, registry.schemas.keys()),
+            ));
             continue;
         }
         for (index, example) in downgrade.examples.iter().enumerate() {
@@ -83,7 +90,7 @@ fn profile_faults(registry: &Registry, profile: &Profile) -> Vec<Fault> {
     }
     for capability in profile.declared_capabilities() {
         let cause = match registry.schemas.get(capability).map(|schema| schema.lifecycle.status) {
-            None => unknown_schema(registry, capability),
+            None => unknown(capability, registry.schemas.keys()),
             Some(Status::Retired) if lifecycle.status != Status::Retired => {
                 format!("`{capability}` is retired")
             }
@@ -109,12 +116,6 @@ fn successor_fault(
         Some(_) => Some("a schema's successor is a schema, and a profile's a profile".into()),
         None => Some(registry.unknown(successor)),
     }
-}
-
-fn unknown_schema(registry: &Registry, name: &SchemaName) -> String {
-    let known = Vec::from_iter(registry.schemas.keys().map(ToString::to_string));
-    let hint = did_you_mean(&name.to_string(), known.iter().map(String::as_str));
-    format!("the registry has no schema `{name}`{hint}")
 }
 
 impl Registry {
