@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use crate::text::did_you_mean;
 
 pub use name::SchemaName;
-pub use references::{Reference, referenced_schemas};
+pub use references::{Reference, referenced_schemas, referrers};
 
 /// JSON Schemas by their registry names.
 pub type Schemas = BTreeMap<SchemaName, serde_json::Value>;

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::{SchemaName, Schemas};
@@ -30,25 +31,50 @@ pub fn referenced_schemas<'a>(
 ) -> Result<Schemas, BTreeSet<SchemaName>> {
     let (mut found, mut missing) = (Schemas::new(), BTreeSet::new());
     let mut unvisited = Vec::from_iter(roots);
+    while let Some(schema) = unvisited.pop() {
+        for name in names_in(schema) {
+            match registry.get(&name) {
+                Some(_) if found.contains_key(&name) => {}
+                Some(schema) => {
+                    found.insert(name, schema.clone());
+                    unvisited.push(schema);
+                }
+                None => drop(missing.insert(name)),
+            }
+        }
+    }
+    if missing.is_empty() { Ok(found) } else { Err(missing) }
+}
+
+/// The registry schemas that refer to any of these, directly or through one another.
+pub fn referrers<'a>(
+    targets: impl IntoIterator<Item = &'a SchemaName>,
+    registry: impl IntoIterator<Item = (&'a SchemaName, &'a Value)>,
+) -> BTreeSet<&'a SchemaName> {
+    let references = registry
+        .into_iter()
+        .flat_map(|(from, it)| names_in(it).into_iter().map(move |to| (to, from)));
+    let by_target = references.into_group_map();
+    let (mut found, mut unvisited) = (BTreeSet::new(), Vec::from_iter(targets));
+    while let Some(target) = unvisited.pop() {
+        unvisited
+            .extend(by_target.get(target).into_iter().flatten().filter(|it| found.insert(**it)));
+    }
+    found
+}
+
+fn names_in(schema: &Value) -> Vec<SchemaName> {
+    let (mut names, mut unvisited) = (Vec::new(), vec![schema]);
     while let Some(value) = unvisited.pop() {
         match value {
             Value::Array(items) => unvisited.extend(items),
             Value::Object(members) => unvisited.extend(members.values()),
-            _ => {}
+            _ => continue,
         }
-        let Some(Reference { name, .. }) = value["$ref"].as_str().and_then(Reference::parse) else {
-            continue;
-        };
-        match registry.get(&name) {
-            Some(_) if found.contains_key(&name) => {}
-            Some(schema) => {
-                found.insert(name, schema.clone());
-                unvisited.push(schema);
-            }
-            None => drop(missing.insert(name)),
-        }
+        let references = ["$ref", "$dynamicRef"].into_iter().filter_map(|key| value[key].as_str());
+        names.extend(references.filter_map(Reference::parse).map(|reference| reference.name));
     }
-    if missing.is_empty() { Ok(found) } else { Err(missing) }
+    names
 }
 
 #[cfg(test)]

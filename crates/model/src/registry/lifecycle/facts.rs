@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Evidence, Status, Usage};
 use crate::{
     registry::{Published, Registry},
-    schema::{SchemaName, Schemas, referenced_schemas},
+    schema::{SchemaName, Schemas, referrers},
 };
 
 /// What the broker must find out before it can plan a publication.
@@ -68,15 +68,11 @@ impl Questions {
         let files = &published.registry;
         let mut contents = stored.contents();
         contents.extend(files.contents());
-        let is_revised = |name: &SchemaName| {
-            stored.schemas.get(name).is_some_and(|old| old.content != contents[name])
-        };
-        let is_any_revised = files.schemas.keys().any(is_revised);
-        let is_affected = |name: &&SchemaName| {
-            let parts = || referenced_schemas([&contents[*name]], &contents).unwrap_or_default();
-            is_any_revised && (is_revised(name) || parts().keys().any(is_revised))
-        };
-        let compatibility = stored.schemas.keys().filter(is_affected).cloned().collect();
+        let revised = stored.schemas.iter().filter(|(name, old)| old.content != contents[name]);
+        let revised = Vec::from_iter(revised.map(|(name, _)| name));
+        let affected = referrers(revised.iter().copied(), &contents).into_iter().chain(revised);
+        let compatibility =
+            affected.filter(|name| stored.schemas.contains_key(name)).cloned().collect();
 
         let is_retired = |registry: &Registry, name: &str| {
             registry.find(name).map(|(_, lifecycle)| lifecycle.status == Status::Retired)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Lifecycle, Status};
 use crate::{
     registry::{Kind, Registry},
-    schema::{SchemaName, referenced_schemas},
+    schema::{SchemaName, referrers},
     text::count,
 };
 
@@ -74,14 +74,13 @@ impl Registry {
             self.live_profiles().filter(|profile| profile.declared_capabilities().contains(name));
         let mut needs =
             Vec::from_iter(profiles.map(|profile| Need::Profile { profile: profile.name.clone() }));
-        let contents = self.contents();
+        let referrers =
+            referrers([name], self.schemas.iter().map(|(from, it)| (from, &it.content)));
         for (from, schema) in &self.schemas {
             if from == name || schema.lifecycle.status == Status::Retired {
                 continue;
             }
-            if referenced_schemas([&schema.content], &contents)
-                .is_ok_and(|all| all.contains_key(name))
-            {
+            if referrers.contains(from) {
                 needs.push(Need::Reference { from: from.clone() });
             }
             if schema.downgrades.iter().any(|downgrade| downgrade.to == *name) {

@@ -247,6 +247,21 @@ fn retiring_is_refused_while_anything_needs_the_thing() {
 }
 
 #[test]
+fn no_reference_is_overlooked() {
+    let beside_an_unknown = json!({"items": {"$ref": "a.v1"}, "examples": [{"$ref": "gone.v1"}]});
+    for referrer in [beside_an_unknown, json!({"$dynamicRef": "a.v1"})] {
+        let mut broker = Broker::new();
+        broker.publish(files().schema("b.v1", referrer).schema("c.v1", json!({"$ref": "b.v1"})));
+        let changed = files().schema("a.v1", json!({"required": ["x"]})).read().unwrap();
+        let compared = Questions::new(&broker.registry, &changed).compatibility;
+        assert_eq!(compared.iter().join(" "), "a.v1 b.v1 c.v1");
+        let answer = broker.registry.retirement("a.v1", &Usage::default(), broker.facts.today);
+        let needs = answer.unwrap().needs;
+        assert_eq!(needs.iter().join("; "), "`b.v1` refers to it; `c.v1` refers to it");
+    }
+}
+
+#[test]
 fn a_schema_and_its_last_profile_can_be_retired_together() {
     let mut broker = Broker::with_profile();
     broker.facts.usage.extend(["a.v1", "ios"].map(|name| (name.into(), Usage::default())));
