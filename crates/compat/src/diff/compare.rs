@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::{
     algebra::Algebra,
+    assumption::Declared,
     gap::{Gap, Gaps, Step},
     glance::Glance,
     same::Sameness,
@@ -28,8 +29,11 @@ const LOOKAHEAD: usize = 5;
 /// How many of a writer's schemas are tried for being the very same as the reader's.
 const MAX_TWINS: usize = 32;
 
-/// The writer's schemas and open unions, and the reader's schema.
-type Key = (Vec<*const Value>, usize, *const Value);
+/// The writer's sure and unsure schemas and its open unions, and the reader's schema.
+type Key = ([Vec<*const Value>; 2], usize, *const Value);
+
+/// An object or an array of the writer's, and what it declares.
+pub type Holder<'h, 'a> = (&'h Rc<Shape<'a>>, &'h Declared<'a>);
 
 /// A member or an item that was stepped into.
 struct Visit<'a> {
@@ -143,13 +147,14 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn compare(&mut self, writer: &Shape<'a>, reader: &'a Value) -> Gaps<'a> {
-        self.steps += 1 + writer.parts.len() / 4;
+        self.steps += 1 + writer.parts.len() / 4 + writer.unsure.len() / 256;
         let catalogs = [writer.catalog, self.catalog];
         let mut twins = writer.parts.iter().take(MAX_TWINS);
         if *reader == true || twins.any(|part| self.same.holds(catalogs, (part, reader))) {
             return Vec::new();
         }
-        let parts = writer.parts.iter().map(|part| ptr::from_ref(*part)).collect();
+        let parts = [&writer.parts, &writer.unsure]
+            .map(|all| all.iter().map(|part| ptr::from_ref(*part)).collect());
         let key = ((parts, writer.unions.len(), ptr::from_ref(reader)), self.is_trial);
         match (self.trusted.get(&key.0), self.failed.get(&key)) {
             // Induction on the depth of the value needs a step down.
@@ -190,11 +195,12 @@ impl<'a> Comparison<'a> {
 
     pub fn descend(
         &mut self,
-        outer: &Rc<Shape<'a>>,
+        (outer, declared): Holder<'_, 'a>,
         step: Step,
         writer: Shape<'a>,
         reader: &'a Value,
     ) -> Gaps<'a> {
+        let writer = if self.strict { writer } else { declared.pass_on(&step, writer) };
         let visit = self.visits.len();
         self.visits.push(Visit { from: self.current, outer: outer.clone(), step: step.clone() });
         self.steps += 1;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{
-    assumption,
-    compare::Comparison,
+    assumption::Declared,
+    compare::{Comparison, Holder},
     gap::{Gaps, Step},
 };
 use crate::shape::{Kind, Shape, constrains, item, items, members};
@@ -20,17 +20,22 @@ impl<'a> Comparison<'a> {
             let is_new = |name: &&str| reader["properties"].get(name).is_none();
             names.extend(writer.properties().into_iter().filter(is_new));
         }
-        let (mut gaps, declared) = (Vec::new(), assumption::Declared::of_shape(writer));
+        let (mut gaps, declared) = (Vec::new(), Declared::of_shape(writer));
         for name in names {
             if gaps.len() < self.max_gaps && (self.strict || declared.may_send(name)) {
                 for demand in self.catalog.member(reader, name) {
                     let step = Step::Member(name.to_owned());
-                    gaps.extend(self.descend(writer, step, writer.member(name), demand));
+                    gaps.extend(self.descend(
+                        (writer, &declared),
+                        step,
+                        writer.member(name),
+                        demand,
+                    ));
                 }
             }
         }
         if let Some(demand) = reader.get("propertyNames") {
-            gaps.extend(self.names(writer, demand));
+            gaps.extend(self.names((writer, &declared), demand));
         }
         for (pattern, demand) in &patterns {
             let promised =
@@ -42,25 +47,21 @@ impl<'a> Comparison<'a> {
             };
             for (_, member) in cases {
                 let step = Step::Undeclared(Some((*pattern).clone()));
-                gaps.extend(self.descend(writer, step, member, demand));
+                gaps.extend(self.descend((writer, &declared), step, member, demand));
             }
         }
         for (pattern, member) in undeclared(writer) {
             if let Some(demand) = rest
                 && pattern.is_none_or(|pattern| reader["patternProperties"].get(pattern).is_none())
             {
-                gaps.extend(self.descend(
-                    writer,
-                    Step::Undeclared(pattern.cloned()),
-                    member,
-                    demand,
-                ));
+                let step = Step::Undeclared(pattern.cloned());
+                gaps.extend(self.descend((writer, &declared), step, member, demand));
             }
         }
         gaps
     }
 
-    fn names(&mut self, writer: &Rc<Shape<'a>>, demand: &'a Value) -> Gaps<'a> {
+    fn names(&mut self, holder @ (writer, _): Holder<'_, 'a>, demand: &'a Value) -> Gaps<'a> {
         let names =
             Shape::new(writer.catalog, writer.keyword("propertyNames")).and(Kind::String.schema());
         let is_closed = undeclared(writer).iter().all(|(_, member)| member.kinds().is_empty());
@@ -68,20 +69,23 @@ impl<'a> Comparison<'a> {
         if is_closed && writer.properties().iter().all(is_accepted) {
             return Vec::new();
         }
-        self.descend(writer, Step::Name, names, demand)
+        self.descend(holder, Step::Name, names, demand)
     }
 
     pub fn arrays(&mut self, writer: &Rc<Shape<'a>>, reader: &'a Value) -> Gaps<'a> {
+        if item(reader, 0).is_none() {
+            return Vec::new();
+        }
         let (_, most) = writer.counts("minItems", "maxItems");
         let distinct = writer.tuple_length().max(items(&reader["prefixItems"]).count()) + 1;
-        let mut gaps = Vec::new();
+        let (mut gaps, declared) = (Vec::new(), Declared::of_shape(writer));
         for index in 0..distinct.min(most) {
             let promised = writer.item(index);
             if promised.kinds().is_empty() {
                 break;
             }
             if let Some(demand) = item(reader, index) {
-                gaps.extend(self.descend(writer, Step::Item(index), promised, demand));
+                gaps.extend(self.descend((writer, &declared), Step::Item(index), promised, demand));
             }
         }
         gaps

@@ -48,7 +48,7 @@ impl<'a> Comparison<'a> {
             return Vec::new();
         }
         let kinds = writer.kinds();
-        if kinds.len() > 1 {
+        if kinds.len() > 1 && !writer.is_full() {
             let cases = kinds.into_iter().map(|kind| writer.clone().and(kind.schema()));
             return cases.flat_map(|case| self.union(&case, reader, union)).collect();
         }
@@ -70,7 +70,6 @@ impl<'a> Comparison<'a> {
         }
         match (self.whole(writer, keyword, only(reader, &[keyword])), nearest) {
             (None, _) => Vec::new(),
-
             (Some(whole), gaps) => gaps.into_iter().flatten().chain([whole]).collect(),
         }
     }

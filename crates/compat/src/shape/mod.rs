@@ -22,6 +22,9 @@ pub struct Shape<'a> {
     pub unions: Vec<Union<'a>>,
     /// The `oneOf` lists that were chosen from, each with its choice: the value meets no other.
     choices: Vec<(&'a [Value], usize)>,
+    /// Schemas that the value may have to meet too: those past the limit, and those that the
+    /// conditions and open alternatives of its holder have for it.
+    pub unsure: Vec<&'a Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,14 +47,16 @@ impl<'a> Union<'a> {
 
 impl<'a> Shape<'a> {
     pub fn new(catalog: &'a Catalog, schemas: impl IntoIterator<Item = &'a Value>) -> Self {
-        let empty = Self { catalog, parts: Vec::new(), unions: Vec::new(), choices: Vec::new() };
-        schemas.into_iter().fold(empty, Self::and)
+        let (parts, unions, choices, unsure) = Default::default();
+        schemas.into_iter().fold(Self { catalog, parts, unions, choices, unsure }, Self::and)
     }
 
     pub fn and(mut self, schema: &'a Value) -> Self {
         let mut unvisited = vec![schema];
         while let Some(part) = unvisited.pop() {
-            if !self.is_full() && !self.parts.iter().any(|known| ptr::eq(*known, part)) {
+            if self.is_full() {
+                self.unsure.push(part);
+            } else if !self.has(part) {
                 self.parts.push(part);
                 self.unions.extend(Union::all_in(part));
                 unvisited.extend(self.catalog.target(part));
@@ -59,6 +64,10 @@ impl<'a> Shape<'a> {
             }
         }
         self
+    }
+
+    pub fn has(&self, schema: &Value) -> bool {
+        self.parts.iter().any(|part| ptr::eq(*part, schema))
     }
 
     /// Whether some schemas may have been left out.

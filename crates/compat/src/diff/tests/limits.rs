@@ -72,6 +72,17 @@ fn nested_negations_are_left_alone() {
 }
 
 #[test]
+fn more_parts_than_are_followed_neither_pass_nor_crash() {
+    let part = |name: String, kind| json!({"properties": {name: {"type": kind}}});
+    let parts = (0..520).map(|i| part(format!("p{i}"), "integer"));
+    let writer = json!({"allOf": Value::from_iter(parts)});
+    let either = json!({"anyOf": [{"type": "string"}, {"required": ["a"]}]});
+    for reader in [part("p519".into(), "string"), either] {
+        assert_ne!(compare(&writer, &reader, Request, false).verdict, Compatible);
+    }
+}
+
+#[test]
 fn an_endless_chain_is_refused() {
     let long = chain(600, |next| next, "string");
     let fault = diff(&long, &long, DiffOptions::default(), &Schemas::new()).unwrap_err();

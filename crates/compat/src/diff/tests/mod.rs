@@ -79,6 +79,26 @@ fn the_assumption_does_not_excuse_what_a_schema_says_of_undeclared_properties() 
 }
 
 #[test]
+fn a_property_that_is_declared_deep_under_a_condition_is_not_excused() {
+    let holders: [fn(Value) -> Value; 3] = [
+        |inner| json!({"properties": {"payload": inner}}),
+        |inner| json!({"items": inner}),
+        |inner| json!({"additionalProperties": inner}),
+    ];
+    for hold in holders {
+        let noted = |kind: &str| hold(json!({"properties": {"note": {"type": kind}}}));
+        for condition in [
+            json!({"if": {"maxLength": 1}, "then": noted("integer")}),
+            json!({"if": {"const": 1}, "else": noted("integer")}),
+        ] {
+            let writer = json!({"allOf": [hold(json!({"type": "object"})), condition]});
+            let diff = compare(&writer, &noted("string"), Request, false);
+            assert_eq!(diff.verdict, Breaking, "{writer}");
+        }
+    }
+}
+
+#[test]
 fn findings_say_what_changed_and_where() {
     let of = |status: Value, price: &str, required: Value| {
         let line = json!({"type": "object", "properties": {"price": {"type": price}}});
