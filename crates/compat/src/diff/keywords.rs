@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     bundle::keywords::ASSERTIONS,
-    shape::{Kind, Shape, Union, assertions, items, members, only, strings},
+    shape::{Catalog, Kind, Shape, Union, assertions, items, members, only, strings},
 };
 
 /// Keywords that are not taken apart, in the groups in which they act.
@@ -86,9 +86,14 @@ impl<'a> Comparison<'a> {
         demand: Value,
     ) -> Option<Gap<'a>> {
         self.steps += 4;
-        let promises = writer.parts.iter().map(|part| assertions(part)).chain([true.into()]);
-        let remainder =
-            self.algebra.subtract(json!({"allOf": Value::from_iter(promises)}), demand.clone());
+        let promises = Vec::from_iter(writer.parts.iter().map(|part| assertions(part)));
+        let listed = writer.values().filter(|_| keyword == "enum");
+        let remainder = listed
+            .and_then(|values| sift(writer.catalog, values, &promises, &demand))
+            .unwrap_or_else(|| {
+                let all = Value::from_iter(promises.into_iter().chain([true.into()]));
+                self.algebra.subtract(json!({"allOf": all}), demand.clone())
+            });
         (remainder != Remainder::Nothing).then(|| Gap::new(writer, keyword, demand, remainder))
     }
 
@@ -102,4 +107,22 @@ impl<'a> Comparison<'a> {
         let remainder = self.algebra.subtract_whole(writer, (&demand, self.catalog));
         (remainder != Remainder::Nothing).then(|| Gap::new(writer, keyword, demand, remainder))
     }
+}
+
+/// The remainder of listed values. The algebra takes the product of two lists' lengths.
+fn sift(
+    catalog: &Catalog,
+    values: &[Value],
+    promises: &[Value],
+    demand: &Value,
+) -> Option<Remainder> {
+    let (promised, demanded) =
+        (catalog.validator(&json!({"allOf": promises}))?, catalog.validator(demand)?);
+    let rest =
+        Vec::from_iter(values.iter().filter(|it| !demanded.is_valid(it) && promised.is_valid(it)));
+    Some(if rest.is_empty() {
+        Remainder::Nothing
+    } else {
+        Remainder::Schema(json!({"enum": rest}))
+    })
 }

@@ -109,7 +109,7 @@ impl<'a> Comparison<'a> {
 
     /// The branches that types and tags do not rule out.
     fn near(&mut self, writer: &Shape<'a>, branches: &'a [Value]) -> Vec<&'a Value> {
-        self.steps += branches.len() / 16;
+        self.steps += branches.len() / 64;
         let glance = |branch| Glance::new(&Shape::new(self.catalog, [branch]));
         let glances = self
             .glances

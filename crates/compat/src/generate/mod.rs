@@ -184,7 +184,8 @@ impl Draw {
         let mut candidates = candidates.iter().cycle().skip(first).take(count.min(256));
         let checks = checks(shape)?;
         // Checking a value against alternatives can cost far more than making it.
-        self.steps += shape.keyword("oneOf").count() * 8;
+        self.steps +=
+            shape.keyword("oneOf").map(|all| items(all).count().max(16) / 2).sum::<usize>();
         candidates.find(|candidate| checks.iter().all(|check| check.is_valid(candidate))).cloned()
     }
 
