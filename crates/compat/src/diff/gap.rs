@@ -31,6 +31,8 @@ pub enum Step {
 pub type Gaps<'a> = Vec<Gap<'a>>;
 
 impl<'a> Gap<'a> {
+    pub const LIMIT: &'static str = "limit";
+
     pub fn new(writer: &Shape<'a>, keyword: &'a str, demand: Value, remainder: Remainder) -> Self {
         let (writer, demand, remainder) = (writer.clone().into(), demand.into(), remainder.into());
         Self { way: Vec::new(), writer, keyword, demand, remainder }
@@ -38,6 +40,6 @@ impl<'a> Gap<'a> {
 
     /// Where the walk ran into one of its limits.
     pub fn at_limit(writer: &Shape<'a>) -> Self {
-        Self::new(writer, "limit", true.into(), Remainder::Unknown)
+        Self::new(writer, Self::LIMIT, true.into(), Remainder::Unknown)
     }
 }

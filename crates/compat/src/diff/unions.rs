@@ -35,7 +35,10 @@ impl<'a> Comparison<'a> {
                     count += branches;
                     cases.extend((0..branches).rev().map(|branch| case.choose(branch)));
                 }
-                _ => gaps.extend(self.by_keywords(&case, reader)),
+                _ => {
+                    gaps.extend(self.by_keywords(&case, reader));
+                    cases.extend(case.subtypes().into_iter().map(|it| case.clone().and(it)));
+                }
             }
         }
         gaps

@@ -38,7 +38,7 @@ impl Gap<'_> {
 
     pub fn doubt(&self, writer: &str, reader: &str) -> String {
         match self.keyword {
-            "limit" => "the schemas are too large or too deep to compare here".to_owned(),
+            Self::LIMIT => "the schemas are too large or too deep to compare here".to_owned(),
             keyword => format!(
                 "cannot tell whether all that {writer} allows meets `{keyword}` in {reader}"
             ),

@@ -68,12 +68,16 @@ fn expecting(body: Value) -> String {
 }
 
 fn fixture(rest: Value) -> String {
+    fixture_against(PETS, rest)
+}
+
+fn fixture_against(document: &str, rest: Value) -> String {
     let mut interaction =
         json!({"description": "a pet", "request": {"path": "/pets/{id}", "params": {"id": 1}}});
     interaction.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
     let set = json!({"consumer": "c", "provider": "p", "interactions": [interaction]});
     let pinned = FixtureSet::from_document(set).unwrap().pin_from(&Default::default()).unwrap();
-    summary(&Document::parse(PETS).unwrap().check(Contract::Fixtures(&pinned)))
+    summary(&Document::parse(document).unwrap().check(Contract::Fixtures(&pinned)))
 }
 
 #[test]
@@ -230,6 +234,54 @@ fn a_fixtures_schema_must_take_all_that_the_provider_may_send() {
     );
     assert_eq!(field("age", json!({})), "Failed, field-undeclared response.body.age");
     assert!(field("pin", json!({})).starts_with("Failed, field-undeclared response.body.pin"));
+}
+
+/// A consumer's schema for `size`, against the provider's.
+fn size(promised: &str, expected: Value) -> String {
+    let schema = json!({"properties": {"size": expected}});
+    let document = PETS.replace("{enum: [small, large]}", promised);
+    fixture_against(&document, json!({"response": {"status": 200, "schema": schema}}))
+}
+
+#[test]
+fn a_providers_schema_that_allows_nothing_proves_nothing() {
+    for slip in [
+        "{type: int}",
+        "{type: string, enum: [1, 2]}",
+        "{nullable: true, allOf: [{type: Integer}]}",
+        "{type: array, items: {type: int}}",
+    ] {
+        let found = size(slip, json!({"type": ["array", "null"], "items": {"type": "boolean"}}));
+        assert_eq!(found, "Unknown, uncheckable response.body.size", "{slip}");
+    }
+}
+
+#[test]
+fn a_comparison_that_gave_up_is_no_warning() {
+    let link = |i: usize| {
+        (i.to_string(), json!({"allOf": [{"$ref": format!("#/properties/size/$defs/{}", i + 1)}]}))
+    };
+    let chain =
+        Value::from_iter((0..100).map(link).chain([("100".into(), json!({"type": "string"}))]));
+    let expected = json!({"$ref": "#/properties/size/$defs/0", "$defs": chain});
+    let found = size("{type: integer, nullable: true}", expected);
+    assert_eq!(found, "Unknown, uncheckable response.body.size");
+}
+
+#[test]
+fn what_a_subtype_or_a_condition_declares_must_fit_too() {
+    let lives = |kind: &str| {
+        fixture(
+            json!({"response": {"status": 200, "schema": {"properties": {"lives": {"type": kind}}}}}),
+        )
+    };
+    assert_eq!(lives("number"), "Passed");
+    assert_eq!(lives("string"), "Failed, response-body-invalid response.body.lives");
+    let conditional =
+        "{type: object, if: {required: [cm]}, then: {properties: {cm: {type: integer}}}}";
+    let cm = |kind: &str| size(conditional, json!({"properties": {"cm": {"type": kind}}}));
+    assert_eq!(cm("number"), "Passed, expectation-narrower response.body.size.cm");
+    assert_eq!(cm("string"), "Failed, response-body-invalid response.body.size.cm");
 }
 
 #[test]

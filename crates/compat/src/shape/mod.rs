@@ -9,6 +9,8 @@ pub use catalog::{Catalog, assertions, constrains, item, items, members, only, s
 pub use kind::Kind;
 use serde_json::Value;
 
+use crate::bundle::openapi::SUBTYPES;
+
 /// How many schemas are followed for one value.
 const MAX_PARTS: usize = 500;
 
@@ -81,6 +83,19 @@ impl<'a> Shape<'a> {
         let Union { branches, is_exclusive } = chosen.unions.remove(0);
         chosen.choices.extend(is_exclusive.then_some((branches, branch)));
         chosen.and(&branches[branch])
+    }
+
+    /// The subtypes that a `discriminator` without alternatives allows, unless the value has one.
+    pub fn subtypes(&self) -> Vec<&'a Value> {
+        let of_part = |part: &&'a Value| {
+            let targets =
+                members(part.get(SUBTYPES)?).filter_map(|(_, it)| self.catalog.target(it));
+            let others = Vec::from_iter(targets.filter(|it| !ptr::eq(*it, *part)));
+            let is_open =
+                Union::all_in(part).next().is_none() && !others.iter().any(|it| self.has(it));
+            (is_open && !others.is_empty()).then_some(others)
+        };
+        self.parts.iter().find_map(of_part).unwrap_or_default()
     }
 
     /// For when something else has made the choice among a part's alternatives.

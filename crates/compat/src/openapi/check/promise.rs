@@ -14,11 +14,13 @@ use crate::{
     },
     generate::{Draw, Style},
     openapi::{Problem, Rule},
-    shape::{Catalog, Kind, Shape},
-    usage::field::{self, fields_of_schema},
+    shape::{Catalog, Kind, Shape, assertions, items},
+    usage::field::{self, Field, fields_of_schema},
 };
 
 const PLACE: &str = "response.body";
+const PROVIDER: &str = "the provider's schema";
+const CONSUMER: &str = "the consumer's schema";
 const MAX_GAPS: usize = 2_000;
 /// What a provider's state settles, as it does the example in a pact, or its document leaves out.
 const TOLERATED: [&str; 5] = ["const", "minItems", "minLength", "pattern", "format"];
@@ -52,7 +54,7 @@ fn compare(provider: &Shape, expected: &Value, registry: &Schemas) -> Vec<Proble
     if gaps.len() >= MAX_GAPS {
         problems.push(Rule::Uncheckable.at(PLACE, "the schemas differ in too many places"));
     }
-    for field in fields_of_schema(&catalog, &expected) {
+    for field in fields_of_schema(&catalog, &expected).into_iter().chain([Field::default()]) {
         let promised = field.0.iter().fold(provider.clone(), |shape, step| match step {
             field::Step::Member(name) => shape.member(name),
             _ => shape.item(0),
@@ -60,12 +62,38 @@ fn compare(provider: &Shape, expected: &Value, registry: &Schemas) -> Vec<Proble
         if promised.is_marked("writeOnly") {
             problems.push(Rule::FieldUndeclared.at(field.under(PLACE), Reliance::WRITE_ONLY));
         }
+        if let Some(void) = void_at(provider, &field) {
+            let message = format!("the provider's schema allows no value: {}", assertions(void));
+            problems.push(Rule::Uncheckable.at(field.under(PLACE), message));
+        }
     }
     problems
 }
 
+/// A schema of the field or its items that has a slip such as `type: int`, or `type: string` with
+/// `enum: [1]`. It allows nothing, so all that it allows would meet any expectation.
+fn void_at<'a>(provider: &Shape<'a>, field: &Field) -> Option<&'a Value> {
+    let catalog = provider.catalog;
+    let descend = |schemas: &[&'a Value], step: &field::Step| {
+        catalog.possible(schemas.iter().flat_map(|schema| match step {
+            field::Step::Member(name) => catalog.member(schema, name),
+            field::Step::Item => items(&schema["prefixItems"]).chain(schema.get("items")).collect(),
+            field::Step::Entry => Vec::from_iter(schema.get("additionalProperties")),
+        }))
+    };
+    let root = catalog.possible(provider.parts.iter().copied());
+    let own = field.0.iter().fold(root, |schemas, step| descend(&schemas, step));
+    let of_items = descend(&own, &field::Step::Item);
+    let is_void = |it: &&Value| it.is_object() && !Kind::ALL.iter().any(|k| k.is_allowed_by(it));
+    own.into_iter().chain(of_items).find(is_void)
+}
+
 fn judge(gap: &Gap, expected: &Catalog) -> Option<Problem> {
     let (place, provider) = (gap.path(PLACE), &*gap.writer);
+    let doubt = || Rule::Uncheckable.at(&place, gap.doubt(PROVIDER, CONSUMER));
+    if gap.keyword == Gap::LIMIT {
+        return Some(doubt());
+    }
     if let ("required", Some(name)) = (gap.keyword, gap.demand["required"][0].as_str()) {
         let is_declared =
             provider.parts.iter().any(|part| !provider.catalog.named(part, name).is_empty());
@@ -85,16 +113,20 @@ fn judge(gap: &Gap, expected: &Catalog) -> Option<Problem> {
         return None;
     }
     let non_null = json!({"type": ["string", "number", "boolean", "object", "array"]});
-    if provider.allows(Kind::Null) && is_sometimes_not_null(gap) {
-        let rest = provider.clone().and(&non_null);
-        if gaps(&rest, (&gap.demand, expected), false, 1).is_empty() {
-            return Some(Rule::FieldNullable.at(place, Reliance::NULLABLE));
-        }
+    let fits_unless_null = |shape: &Shape| {
+        gaps(&shape.clone().and(&non_null), (&gap.demand, expected), false, 1).is_empty()
+    };
+    if provider.allows(Kind::Null) && is_sometimes_not_null(gap) && fits_unless_null(provider) {
+        return Some(Rule::FieldNullable.at(place, Reliance::NULLABLE));
     }
-    let change = gap.change("the provider's schema", "the consumer's schema");
+    let change = gap.change(PROVIDER, CONSUMER);
     let is_single =
         gap.keyword == "enum" && gap.demand["enum"].as_array().is_some_and(|all| all.len() == 1);
-    let is_untyped = gap.keyword == "type" && provider.keyword("type").next().is_none();
+    let has_type = |shape: &Shape| shape.keyword("type").next().is_some();
+    let mut unsure = provider.unsure.iter().map(|it| Shape::new(provider.catalog, [*it]));
+    let is_untyped = gap.keyword == "type"
+        && !has_type(provider)
+        && unsure.all(|it| !has_type(&it) || fits_unless_null(&it));
     if TOLERATED.contains(&gap.keyword) || is_single || is_untyped {
         let both = provider.clone().and(&gap.demand);
         let suggested = Kind::ALL
@@ -108,9 +140,7 @@ fn judge(gap: &Gap, expected: &Catalog) -> Option<Problem> {
     }
     Some(match gap.example(expected) {
         Some(_) => Rule::ResponseBodyInvalid.at(place, change),
-        None => {
-            Rule::Uncheckable.at(place, gap.doubt("the provider's schema", "the consumer's schema"))
-        }
+        None => doubt(),
     })
 }
 
