@@ -27,11 +27,13 @@ pub struct Exchange<'c> {
     pub request: Message,
     /// Whether the verifier's settings add headers to the request.
     pub has_hidden_headers: bool,
+    /// Whether the request has values that only a run fills in.
+    pub has_references: bool,
     /// Any of these will do.
     pub statuses: Vec<u16>,
     pub response: Message,
     /// Response headers whose values need only match a pattern.
-    pub patterned_headers: Vec<String>,
+    pub patterned_headers: Pairs,
     pub schema: Option<(Value, &'c Schemas)>,
     pub matchers: Vec<Matcher>,
 }
@@ -83,6 +85,12 @@ impl Message {
 }
 
 impl Exchange<'_> {
+    pub fn pattern_for(&self, header: &str) -> Option<&str> {
+        let found =
+            self.patterned_headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(header));
+        found.map(|(_, pattern)| pattern.as_str())
+    }
+
     /// Sets the path, and takes any query in it.
     pub fn set_target(&mut self, target: &str) {
         let (path, query) = target.split_once('?').unwrap_or((target, ""));

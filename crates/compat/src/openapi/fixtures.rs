@@ -1,7 +1,7 @@
 //! The interactions and scenarios of a fixture set, as exchanges.
 
 use contract_model::{
-    fixture::{ExpectedHeader, PinnedFixtures, Request, Response},
+    fixture::{ExpectedHeader, Known, PinnedFixtures, Request, Response},
     schema::Schemas,
 };
 use itertools::Itertools;
@@ -21,12 +21,13 @@ const OF_INTERACTION: [&str; 5] = ["description", "states", "scope", "request", 
 
 pub fn expectations(fixtures: &PinnedFixtures) -> Vec<Expectation<'_>> {
     let (set, schemas) = (&fixtures.set, &fixtures.schemas);
-    let written = json!(set);
+    let (written, known) = (json!(set), Known::in_interaction());
     let mut all = Vec::new();
     for (interaction, keys) in set.interactions.iter().zip(items(&written["interactions"])) {
         let mut exchange = exchange(&interaction.request, Some(&interaction.response), schemas);
         exchange.has_hidden_headers =
             ["scope", "variants"].iter().any(|key| keys.get(key).is_some());
+        exchange.has_references = !known.references(&keys["request"], "").is_empty();
         let live =
             members(keys).map(|(key, _)| key.as_str()).find(|key| !OF_INTERACTION.contains(key));
         all.push(Expectation {
@@ -87,7 +88,9 @@ fn exchange<'c>(
             ExpectedHeader::Exactly(value) => {
                 exchange.response.headers.push((name.clone(), text(&json!(value))))
             }
-            _ => exchange.patterned_headers.push(name.clone()),
+            ExpectedHeader::Pattern { matches } => {
+                exchange.patterned_headers.push((name.clone(), matches.clone()))
+            }
         }
     }
     exchange

@@ -297,11 +297,35 @@ fn what_only_a_run_can_check_stays_unknown() {
 }
 
 #[test]
+fn a_value_that_a_run_fills_in_fails_nothing() {
+    let asking = |id: &str| {
+        fixture(json!({"request": {"path": format!("/pets/{id}")}, "response": {"status": 200}}))
+    };
+    assert_eq!(asking("$state.id"), "Unknown, needs-live-run request.path.id");
+    assert_eq!(asking("$price.net"), "Failed, parameter-invalid request.path.id");
+}
+
+#[test]
+fn a_headers_pattern_must_be_one_that_the_provider_can_meet() {
+    let declared = "200: {headers: {X-Cache: {schema: {enum: [hit, miss]}}}, content:";
+    let document = PETS.replace("200: {content:", declared);
+    for (name, met, unmet) in [("content-type", "xml$", "csv"), ("x-cache", "^m", "^stale")] {
+        let [met, unmet] = [met, unmet].map(|pattern| {
+            let response = json!({"status": 200, "headers": {name: {"matches": pattern}}});
+            fixture_against(&document, json!({"response": response}))
+        });
+        assert_eq!(met, "Passed");
+        assert_eq!(unmet, format!("Unknown, needs-live-run response.header.{name}"));
+    }
+}
+
+#[test]
 fn a_faulty_document_is_refused_with_the_place() {
     let place = |text: &str| Document::parse(text).unwrap_err().place;
     assert_eq!(place("openapi: 4.0.0"), "openapi");
     assert_eq!(place("openapi: 3.0.0\npaths: {a: 1, a: 2}"), "line 2, column 15");
     assert_eq!(place("openapi: 3.0.0\npaths: {/a: {$ref: other.yaml}}"), r#"$.paths["/a"]"#);
+    assert!(place(&PETS.replace("required: true", "required: yes")).ends_with(".required"));
     assert!(place(&PETS.replace("    Pet:", "    Pat:")).ends_with(".schema"));
 }
 

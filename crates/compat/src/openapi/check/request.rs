@@ -41,15 +41,21 @@ pub fn check(catalog: &Catalog, route: &Route, exchange: &Exchange) -> Vec<Probl
         problems.extend(located(catalog, operation, location, pairs));
     }
     problems.extend(security(operation, exchange, &sent));
+    problems.extend(body);
     for problem in &mut problems {
-        let is_of_headers = problem.rule == Rule::CredentialsMissing
-            || (problem.rule == Rule::ParameterMissing
-                && !problem.place.starts_with("request.query"));
-        if exchange.has_hidden_headers && is_of_headers {
+        let may_be_mended = match problem.rule {
+            Rule::CredentialsMissing => exchange.has_hidden_headers,
+            Rule::ParameterMissing => {
+                exchange.has_hidden_headers && !problem.place.starts_with("request.query")
+            }
+            Rule::ParameterInvalid | Rule::RequestBodyInvalid => exchange.has_references,
+            _ => false,
+        };
+        if may_be_mended {
             problem.rule = Rule::NeedsLiveRun;
         }
     }
-    [problems, body].concat()
+    problems
 }
 
 pub fn path(catalog: &Catalog, route: &Route) -> Vec<Problem> {

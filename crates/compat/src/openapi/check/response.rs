@@ -1,15 +1,20 @@
 use std::slice;
 
 use itertools::Itertools;
+use serde_json::json;
 
 use super::{
     Checker, best, bodies, conform::Conformance, is_standard_header, parameters, reliance::Reliance,
 };
-use crate::openapi::{
-    Problem, Rule,
-    exchange::{Body, Exchange},
-    media::MediaType,
-    operation::{Operation, Representation, Response},
+use crate::{
+    generate::{Draw, Style},
+    openapi::{
+        Problem, Rule,
+        exchange::{Body, Exchange},
+        media::MediaType,
+        operation::{Operation, Representation, Response},
+    },
+    shape::Shape,
 };
 
 impl Checker<'_> {
@@ -43,7 +48,7 @@ impl Checker<'_> {
         let (catalog, expected) = (&self.document.catalog, &exchange.response.headers);
         let mut problems = Vec::new();
         for name in
-            expected.iter().map(|(name, _)| name).chain(&exchange.patterned_headers).unique()
+            expected.iter().chain(&exchange.patterned_headers).map(|(name, _)| name).unique()
         {
             let place = crate::path::member("response.header", name);
             match response.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)) {
@@ -57,6 +62,13 @@ impl Checker<'_> {
                             Rule::ResponseHeaderInvalid,
                             &place,
                         ));
+                    }
+                    if let Some(pattern) = exchange.pattern_for(name) {
+                        let demand = json!({"pattern": pattern});
+                        let both = Shape::new(catalog, [&header.schema, &demand]);
+                        if Draw::new(0).value(&both, Style::Smallest, 0).is_none() {
+                            problems.push(unmatched(name, pattern));
+                        }
                     }
                 }
                 None if name.eq_ignore_ascii_case("content-type") => {}
@@ -106,6 +118,16 @@ impl Checker<'_> {
             candidates.retain(|candidate| typed.iter().any(|it| std::ptr::eq(*it, *candidate)));
             candidates = if candidates.is_empty() { typed } else { candidates };
         }
+        if let Some(pattern) = exchange.pattern_for("content-type") {
+            let matches = |it: &MediaType| self.document.catalog.matches(pattern, &it.to_string());
+            if accepted.is_empty() {
+                candidates = declared.iter().collect();
+            }
+            candidates.retain(|it| it.media_type.is_range() || matches(&it.media_type));
+            if candidates.is_empty() {
+                return [problems, vec![unmatched("content-type", pattern)]].concat();
+            }
+        }
         let checked = best(candidates.into_iter().map(|declared| self.body(declared, exchange)));
         problems
             .extend(checked.unwrap_or_else(|| vec![bodies::unknown_type("response", declared)]));
@@ -148,4 +170,9 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn unmatched(header: &str, pattern: &str) -> Problem {
+    let message = format!("the document shows no value that matches {pattern}");
+    Rule::NeedsLiveRun.at(crate::path::member("response.header", header), message)
 }

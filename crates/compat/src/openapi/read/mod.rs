@@ -100,6 +100,16 @@ impl<'a> Reader<'a> {
         )
     }
 
+    /// YAML's `yes` is text, and would otherwise make a required thing optional.
+    fn is_required(&self, written: &Value) -> Result<bool, Fault> {
+        match &written["required"] {
+            text @ Value::String(_) => {
+                Err(self.fault(text, "this must be true or false, without quotes"))
+            }
+            flag => Ok(*flag == true),
+        }
+    }
+
     fn operation(
         &mut self,
         template: &str,
@@ -117,7 +127,7 @@ impl<'a> Reader<'a> {
             self.swagger_body(&listed, inherited("consumes"))?
         } else {
             let body = self.follow(&written["requestBody"])?;
-            (self.content(&body["content"])?, body["required"] == true)
+            (self.content(&body["content"])?, self.is_required(body)?)
         };
         let mut responses = std::collections::BTreeMap::new();
         for (status, response) in

@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
         Ok(Parameter {
             name: name.to_owned(),
             location,
-            is_required: written["required"] == true,
+            is_required: self.is_required(written)?,
             may_be_empty: written["allowEmptyValue"] == true,
             style,
             explodes: written["explode"].as_bool().unwrap_or(is_form || named == Some("multi")),
@@ -73,13 +73,13 @@ impl<'a> Reader<'a> {
         consumes: Option<&Value>,
     ) -> Result<(Content, bool), Fault> {
         if let Some(body) = listed.iter().find(|parameter| parameter["in"] == "body") {
-            return Ok((alike(consumes, self.schema(body)?), body["required"] == true));
+            return Ok((alike(consumes, self.schema(body)?), self.is_required(body)?));
         }
         let (mut properties, mut required) = (Map::new(), Vec::new());
         for field in listed.iter().filter(|parameter| parameter["in"] == "formData") {
             let name = field["name"].as_str().unwrap_or_default();
             properties.insert(name.to_owned(), self.bundler.add(field)?);
-            required.extend((field["required"] == true).then_some(name));
+            required.extend(self.is_required(field)?.then_some(name));
         }
         if properties.is_empty() {
             return Ok((Vec::new(), false));
