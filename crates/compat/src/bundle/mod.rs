@@ -43,6 +43,7 @@ type Scope<'a> = BTreeMap<&'a str, usize>;
 pub struct Bundler<'a> {
     document: &'a Value,
     is_openapi: bool,
+    heirs: HashMap<*const Value, Vec<&'a String>>,
     resolver: Resolver<'a>,
     numbers: HashMap<(*const Value, Scope<'a>), usize>,
     unwritten: Vec<(usize, Located<'a>, Scope<'a>)>,
@@ -53,12 +54,14 @@ impl<'a> Bundler<'a> {
     fn new(document: &'a Value, dialect: Dialect, registry: &'a Schemas) -> Self {
         let mut resolver = Resolver::new(registry);
         resolver.add_document(document, dialect, None);
-        let (numbers, unwritten, definitions) = Default::default();
-        Self { document, is_openapi: false, resolver, numbers, unwritten, definitions }
+        let (heirs, numbers, unwritten, definitions) = Default::default();
+        Self { document, is_openapi: false, heirs, resolver, numbers, unwritten, definitions }
     }
 
     pub fn for_openapi(document: &'a Value, dialect: Dialect, registry: &'a Schemas) -> Self {
-        let mut bundler = Self { is_openapi: true, ..Self::new(document, dialect, registry) };
+        let heirs = openapi::heirs(document);
+        let mut bundler =
+            Self { is_openapi: true, heirs, ..Self::new(document, dialect, registry) };
         for (_, schema) in members(&document["components"]["schemas"]) {
             bundler.resolver.index(schema, 0);
         }

@@ -1,5 +1,8 @@
 //! What OpenAPI adds to JSON Schema, respelled for draft 2020-12.
 
+use std::{collections::HashMap, ptr};
+
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::{Bundler, Located, Scope};
@@ -42,21 +45,13 @@ impl<'a> Bundler<'a> {
     }
 
     fn subtypes(&mut self, at: Located<'a>) -> Map<String, Value> {
-        let document = self.document;
-        let home =
-            if document["swagger"].is_null() { "/components/schemas" } else { "/definitions" };
-        let is_this = |parent: &Value| {
-            let target =
-                parent["$ref"].as_str().and_then(|to| document.pointer(to.strip_prefix('#')?));
-            target.is_some_and(|target| std::ptr::eq(target, at.schema))
-        };
-        let children = document.pointer(home).into_iter().flat_map(members);
-        let children = children.filter(|(_, child)| items(&child["allOf"]).any(is_this));
+        let home = home(self.document);
         let branches = items(&at.schema["oneOf"]).chain(items(&at.schema["anyOf"]));
         let branches = Vec::from_iter(branches.filter_map(|branch| branch["$ref"].as_str()));
         let mut implied = Vec::from_iter(branches.iter().map(|reference| (*reference).to_owned()));
         if branches.is_empty() {
-            implied.extend(children.map(|(name, _)| format!("#{home}/{name}")));
+            let heirs = self.heirs.get(&ptr::from_ref(at.schema)).into_iter().flatten();
+            implied.extend(heirs.map(|name| format!("#{home}/{name}")));
         }
         let mapping = members(&at.schema["discriminator"]["mapping"]);
         let mut named = Vec::from_iter(mapping.filter_map(|(tag, target)| {
@@ -73,6 +68,21 @@ impl<'a> Bundler<'a> {
         });
         bundled.collect()
     }
+}
+
+/// Where a document keeps its named schemas.
+fn home(document: &Value) -> &'static str {
+    if document["swagger"].is_null() { "/components/schemas" } else { "/definitions" }
+}
+
+/// For each schema, the names of those that extend it with `allOf`.
+pub(super) fn heirs(document: &Value) -> HashMap<*const Value, Vec<&String>> {
+    let target = |it: &Value| document.pointer(it["$ref"].as_str()?.strip_prefix('#')?);
+    let named = document.pointer(home(document)).into_iter().flat_map(members);
+    let parents = named.flat_map(|(name, schema)| {
+        items(&schema["allOf"]).filter_map(target).map(move |parent| (ptr::from_ref(parent), name))
+    });
+    parents.into_group_map()
 }
 
 fn or_null(mut schema: Map<String, Value>) -> Value {

@@ -3,11 +3,14 @@
 //! A request must be valid. An expected response is only the part that the consumer reads: it may
 //! leave out required fields, but may hold none that the provider does not declare.
 
+use std::{collections::HashMap, ptr, sync::Arc};
+
 use contract_model::text::did_you_mean;
 use serde_json::{Map, Value};
 
 use super::{best, reliance::Reliance};
 use crate::{
+    Validator,
     bundle::openapi::{SUBTYPES, TAG},
     openapi::{Problem, Rule},
     path,
@@ -20,6 +23,8 @@ const MAX_TRIALS: usize = 1_000_000;
 const MAX_NESTING: usize = 250;
 /// Keywords that are left to the validator whole.
 const WHOLES: [&str; 5] = ["not", "contains", "minContains", "maxContains", "propertyNames"];
+/// Keywords that a part of a response need not meet.
+const PRESENCE: [&str; 3] = ["required", "minProperties", "dependentRequired"];
 
 pub struct Conformance<'a> {
     catalog: &'a Catalog,
@@ -29,13 +34,16 @@ pub struct Conformance<'a> {
     reliance: Option<Reliance<'a>>,
     /// The names and indexes that lead to the value.
     way: Vec<String>,
+    /// For each schema's own demands, which the items of a long array share.
+    validators: HashMap<*const Value, Option<Arc<Validator>>>,
     trials: usize,
     nesting: usize,
 }
 
 impl<'a> Conformance<'a> {
     pub fn of_request(catalog: &'a Catalog, rule: Rule) -> Self {
-        Self { catalog, rule, reliance: None, way: Vec::new(), trials: 0, nesting: 0 }
+        let (reliance, way, validators, trials, nesting) = Default::default();
+        Self { catalog, rule, reliance, way, validators, trials, nesting }
     }
 
     pub fn of_response(catalog: &'a Catalog, reliance: Reliance<'a>) -> Self {
@@ -135,35 +143,25 @@ impl<'a> Conformance<'a> {
     ) -> Vec<Problem> {
         self.trials += if shape.is_full() { MAX_TRIALS + 1 } else { 0 };
         let mut problems = Vec::new();
-        for part in &shape.parts {
-            let mut demands = assertions(part);
-            if let Value::Object(demands) = &mut demands {
-                demands.extend(members(&only(part, &WHOLES)).map(|(k, v)| (k.clone(), v.clone())));
-                if self.reliance.is_some() && !binding.iter().any(|it| std::ptr::eq(*it, *part)) {
-                    demands.retain(|key, _| {
-                        !["required", "minProperties", "dependentRequired"].contains(&key.as_str())
-                    });
-                } else if let Some(Value::Array(required)) = demands.get_mut("required") {
-                    required.retain(|name| {
-                        !name.as_str().is_some_and(|name| shape.member(name).is_marked("readOnly"))
-                    });
+        for &part in &shape.parts {
+            let known = self.validators.entry(part);
+            let own = known.or_insert_with(|| self.catalog.validator(&own_demands(part))).clone();
+            let is_whole = self.reliance.is_none() || binding.iter().any(|it| ptr::eq(*it, part));
+            let presence = is_whole.then(|| presence(shape, part)).filter(constrains);
+            for validator in [own].into_iter().chain(presence.map(|it| self.catalog.validator(&it)))
+            {
+                match validator {
+                    Some(validator) if validator.is_valid(value) => {}
+                    Some(validator) => {
+                        let violations = validator.violations(value).into_iter();
+                        problems.extend(violations.map(|it| self.rule.at(place, it.message)));
+                    }
+                    None => {
+                        let message =
+                            format!("the provider's schema is not valid: {}", assertions(part));
+                        problems.push(Rule::Uncheckable.at(place, message));
+                    }
                 }
-            }
-            match self.catalog.validator(&demands) {
-                _ if !constrains(&demands) => {}
-                Some(validator) if validator.is_valid(value) => {}
-                Some(validator) => {
-                    problems.extend(
-                        validator
-                            .violations(value)
-                            .into_iter()
-                            .map(|it| self.rule.at(place, it.message)),
-                    );
-                }
-                None => problems.push(
-                    Rule::Uncheckable
-                        .at(place, format!("the provider's schema is not valid: {demands}")),
-                ),
             }
         }
         match value {
@@ -247,6 +245,26 @@ impl<'a> Conformance<'a> {
         self.way.pop();
         problems
     }
+}
+
+/// What a schema says of any value, leaving aside its parts and which members it has.
+fn own_demands(schema: &Value) -> Value {
+    let mut demands = assertions(schema);
+    if let Value::Object(demands) = &mut demands {
+        demands.retain(|keyword, _| !PRESENCE.contains(&keyword.as_str()));
+        demands.extend(members(&only(schema, &WHOLES)).map(|(k, v)| (k.clone(), v.clone())));
+    }
+    demands
+}
+
+/// The members that a schema needs, but for the read-only ones.
+fn presence(shape: &Shape, schema: &Value) -> Value {
+    let mut demands = only(schema, &PRESENCE);
+    if let Some(Value::Array(required)) = demands.get_mut("required") {
+        required
+            .retain(|it| !it.as_str().is_some_and(|name| shape.member(name).is_marked("readOnly")));
+    }
+    demands
 }
 
 fn tag<'v>(schema: &Value, value: &'v Value) -> Option<&'v str> {

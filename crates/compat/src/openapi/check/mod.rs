@@ -25,15 +25,19 @@ const STANDARD_HEADERS: &str = "accept age allow authorization cache-control con
     server set-cookie strict-transport-security te trailer transfer-encoding upgrade user-agent vary via \
     www-authenticate";
 
+/// How many unknown paths get a suggestion, which takes a look at every template.
+const MAX_HINTS: usize = 50;
+
 pub struct Checker<'d> {
     document: &'d Document,
     samples: Samples,
     promises: Promises,
+    hints: usize,
 }
 
 impl<'d> Checker<'d> {
     pub fn new(document: &'d Document) -> Self {
-        Self { document, samples: Samples::default(), promises: Promises::default() }
+        Self { document, samples: Samples::default(), promises: Promises::default(), hints: 0 }
     }
 
     pub fn check(&mut self, expectation: &Expectation) -> Checked {
@@ -45,7 +49,14 @@ impl<'d> Checker<'d> {
                     problems.extend(self.responses(route.operation, exchange));
                     operation = Some(route.operation.to_string());
                 }
-                Err(problem) => problems.push(problem),
+                Err(mut problem) => {
+                    if problem.rule == Rule::PathUnknown && self.hints < MAX_HINTS {
+                        let known = self.document.operations.iter().map(|it| it.template.as_str());
+                        problem.message += &did_you_mean(&exchange.path, known);
+                        self.hints += 1;
+                    }
+                    problems.push(problem);
+                }
             }
         }
         Checked::new(&expectation.description, operation, problems)
@@ -71,10 +82,7 @@ impl Document {
                 Rule::MethodUnknown.at("request.method", message)
             }
             None => {
-                let advice =
-                    did_you_mean(path, self.operations.iter().map(|it| it.template.as_str()));
-                Rule::PathUnknown
-                    .at("request.path", format!("the document has no path {path}{advice}"))
+                Rule::PathUnknown.at("request.path", format!("the document has no path {path}"))
             }
         })
     }
