@@ -13,7 +13,7 @@ pub mod usage;
 mod validator;
 
 pub use diff::{Diff, DiffOptions, Direction, Finding, Rule, Verdict, diff, diff_across};
-pub use fixtures::*;
+pub use fixtures::check_fixtures;
 pub use generate::{Generator, Style, infer};
 pub use validator::{Validator, Violation};
 

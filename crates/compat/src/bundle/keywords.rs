@@ -67,3 +67,18 @@ pub fn subschemas(schema: &Value) -> Vec<&Value> {
     }
     found
 }
+
+/// The keyword that an unknown key differs from by one slip, or in case and separators.
+pub fn meant_by(key: &str) -> Option<&'static str> {
+    let mut keywords = APPLICATORS.into_iter().chain(MAPS).chain(ASSERTIONS).chain(["$ref"]);
+    if keywords.clone().any(|keyword| keyword == key) || key.starts_with("x-") {
+        return None;
+    }
+    let typed = key.replace(['_', '-', ' '], "").to_lowercase();
+    keywords.find(|keyword| {
+        // Ordinary words are one slip away from the shortest: `id`, `note`.
+        let slips = usize::from(keyword.len() > 3);
+        typed.len().abs_diff(keyword.len()) <= slips
+            && strsim::osa_distance(&typed, &keyword.to_lowercase()) <= slips
+    })
+}
