@@ -12,10 +12,10 @@ pub type Pairs = Vec<(String, String)>;
 pub struct Expectation<'c> {
     pub description: String,
     pub exchanges: Vec<Exchange<'c>>,
+    /// The other requests that it makes, which hold values that only a run fills in.
+    pub calls: Vec<Exchange<'c>>,
     /// Why a document cannot settle it.
     pub doubt: Option<Problem>,
-    /// False for a scenario, whose requests hold values that only a run fills in.
-    pub is_checkable: bool,
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use contract_model::{
     fixture::{ExpectedHeader, Known, PinnedFixtures, Request, Response},
+    formula::Formula,
     schema::Schemas,
 };
 use itertools::Itertools;
@@ -34,28 +35,64 @@ pub fn expectations(fixtures: &PinnedFixtures) -> Vec<Expectation<'_>> {
             description: interaction.description.clone(),
             exchanges: vec![exchange],
             doubt: live.map(needs_run),
-            is_checkable: true,
+            calls: probes(interaction.requires.iter().chain(&*interaction.ensures)).collect(),
         });
     }
     for (key, listed) in members(&written).filter(|(key, _)| !OF_SET.contains(&key.as_str())) {
         for (index, case) in items(listed).enumerate() {
-            let steps = set
-                .scenarios
-                .get(index)
-                .filter(|_| key == "scenarios")
-                .into_iter()
-                .flat_map(|it| &it.steps);
             all.push(Expectation {
                 description: text(case.get("name").unwrap_or(&case["description"])),
-                exchanges: steps
-                    .map(|step| exchange(&step.request, step.response.as_ref(), schemas))
-                    .collect(),
+                exchanges: Vec::new(),
+                calls: calls(fixtures, key, index),
                 doubt: Some(needs_run(key)),
-                is_checkable: false,
             });
         }
     }
     all
+}
+
+/// The requests of an item in one of the set's other lists.
+fn calls<'c>(
+    PinnedFixtures { set, schemas, .. }: &'c PinnedFixtures,
+    list: &str,
+    index: usize,
+) -> Vec<Exchange<'c>> {
+    let mut calls = Vec::new();
+    let call = |request, response: &Option<Response>| exchange(request, response.as_ref(), schemas);
+    match list {
+        "scenarios" => {
+            calls.extend(probes(&*set.scenarios[index].requires));
+            for step in &set.scenarios[index].steps {
+                calls.push(call(&step.request, &step.response));
+                calls.extend(probes(step.expect.iter().chain(step.capture.values())));
+            }
+        }
+        "sequences" => {
+            calls.extend(probes(&*set.sequences[index].requires));
+            for (.., step) in set.sequences[index].all_steps() {
+                calls.extend(step.request.iter().map(|request| call(request, &step.response)));
+                let conditions = step.until.iter().chain(&step.condition).chain(&*step.expect);
+                calls.extend(probes(conditions.chain(step.capture.values())));
+            }
+        }
+        "protocols" => {
+            calls.extend(
+                set.protocols[index].capabilities.iter().map(|it| call(&it.request, &None)),
+            );
+        }
+        _ => {}
+    }
+    calls
+}
+
+fn probes<'c>(
+    formulas: impl IntoIterator<Item = &'c Formula>,
+) -> impl Iterator<Item = Exchange<'c>> {
+    formulas.into_iter().flat_map(Formula::probed_paths).map(|path| {
+        let mut probe = Exchange { method: "GET".to_owned(), ..Exchange::default() };
+        probe.set_target(&path);
+        probe
+    })
 }
 
 fn needs_run(key: &str) -> Problem {

@@ -24,7 +24,7 @@ pub fn expectations<'c>(pact: &Pact) -> Vec<Expectation<'c>> {
             description: interaction.description().to_owned(),
             exchanges: Vec::from_iter(is_http.then(|| exchange(&mut written, is_v4))),
             doubt: (!is_http).then(|| Rule::NeedsLiveRun.at("", doubt)),
-            is_checkable: true,
+            calls: Vec::new(),
         }
     });
     expectations.collect()

@@ -48,7 +48,7 @@ pub fn usage<'a>(
     for (consumer, version, contract) in contracts {
         let user = ConsumerVersion { consumer: consumer.to_owned(), version: version.to_owned() };
         for expectation in contract.expectations() {
-            for exchange in &expectation.exchanges {
+            for exchange in expectation.exchanges.iter().chain(&expectation.calls) {
                 let operation =
                     document.and_then(|it| it.route(exchange).ok()).map(|route| route.operation);
                 let own = || (exchange.path.clone(), exchange.method.clone());

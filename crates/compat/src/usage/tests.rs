@@ -90,3 +90,28 @@ fn no_field_is_called_unused_where_a_formula_may_read_it() {
         !report(Some(SHOP), "ensures: [response_body(this).parent == null],").contains("unused")
     );
 }
+
+#[test]
+fn a_probe_or_a_sequence_uses_what_it_calls() {
+    let set = "
+consumer: ios
+provider: shop
+interactions:
+  - description: a new cart
+    request: {method: POST, path: /carts}
+    response: {status: 201}
+    ensures: has(response_body(GET /carts/{response_body(this).id}).stock)
+protocols: [{name: live, events: {}}]
+sequences:
+  - name: emptying
+    protocol: live
+    steps: [{request: {method: DELETE, path: /carts/7}, response: {status: 204}}]
+";
+    let fixtures = FixtureSet::parse(set).unwrap().pin_from(&Default::default()).unwrap();
+    let document = Document::parse(SHOP).unwrap();
+    let usage = usage([("ios", "2", Contract::Fixtures(&fixtures))], Some(&document));
+    assert_eq!(usage.operations.len(), 3);
+    for OperationUsage { method, consumers, unused_fields, .. } in usage.operations {
+        assert_eq!((consumers.len(), unused_fields), (1, None), "{method}");
+    }
+}

@@ -27,7 +27,7 @@ pub use self::{
 };
 use self::{
     evaluate::{Evaluator, Time},
-    syntax::{Need, Parsed},
+    syntax::{Kind, Need, Parsed, Piece},
 };
 use crate::fixture::Known;
 
@@ -86,6 +86,21 @@ impl Formula {
     /// Whether other traffic could change the outcome.
     pub fn measures_time(&self) -> bool {
         self.0.1.iter().flat_map(|parsed| &parsed.needs).any(|(_, need)| *need == Need::Clock)
+    }
+
+    /// The paths that it may probe, with `{}` for each value. Links are not known beforehand.
+    pub fn probed_paths(&self) -> Vec<String> {
+        let mut unvisited = Vec::from_iter(self.0.1.iter().map(|parsed| &parsed.expression));
+        let mut paths = Vec::new();
+        while let Some(expression) = unvisited.pop() {
+            unvisited.extend(expression.children());
+            if let Kind::Observe(_, Some(pieces)) = &expression.kind {
+                let text =
+                    pieces.iter().map(|it| if let Piece::Text(text) = it { text } else { "{}" });
+                paths.extend(Some(String::from_iter(text)).filter(|path| path.starts_with('/')));
+            }
+        }
+        paths
     }
 
     /// Sends the probes that `previous(...)` will need. Call it before the request.

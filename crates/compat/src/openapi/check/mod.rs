@@ -42,7 +42,7 @@ impl<'d> Checker<'d> {
 
     pub fn check(&mut self, expectation: &Expectation) -> Checked {
         let (mut problems, mut operation) = (Vec::from_iter(expectation.doubt.clone()), None);
-        for exchange in expectation.exchanges.iter().filter(|_| expectation.is_checkable) {
+        for exchange in &expectation.exchanges {
             match self.document.route(exchange) {
                 Ok(route) => {
                     problems.extend(request::check(&self.document.catalog, &route, exchange));
