@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Fault, json::MAX_DEPTH};
+use crate::Fault;
 
 /// With aliases written out.
 const MAX_NODES: usize = 10_000_000;
@@ -10,14 +10,15 @@ pub(crate) const TOO_LONG: &str =
     "this integer does not fit in 64 bits and would be rounded; quote it";
 const NO_BREAK_SPACE: char = '\u{a0}';
 
-pub fn parse(text: &str) -> Result<Value, Fault> {
+/// Each level of nesting takes many times the stack that it does in JSON.
+pub fn parse(text: &str, max_depth: usize) -> Result<Value, Fault> {
     if text.trim().is_empty() {
         return Err(Fault::new("", "this is empty"));
     }
     if ["//", "/*"].iter().any(|comment| text.trim_start().starts_with(comment)) {
         return Err(Fault::new("line 1", "JSON has no comments, and YAML's start with `#`"));
     }
-    let read = read(text);
+    let read = read(text, max_depth);
     // Text from a web page has these for spaces, and they move a key to another level unseen.
     if text.contains(NO_BREAK_SPACE)
         && read.as_ref().ok().is_none_or(has_indented_key)
@@ -43,7 +44,7 @@ fn has_indented_key(value: &Value) -> bool {
     }
 }
 
-fn read(text: &str) -> Result<Value, Fault> {
+fn read(text: &str, max_depth: usize) -> Result<Value, Fault> {
     let options = serde_saphyr::options! {
         // `no` is Norway, and `007` is not seven.
         strict_booleans: true,
@@ -54,7 +55,7 @@ fn read(text: &str) -> Result<Value, Fault> {
             enforce_alias_anchor_ratio: false,
             max_aliases: MAX_NODES,
             max_merge_keys: MAX_NODES,
-            max_depth: MAX_DEPTH,
+            max_depth: max_depth,
             max_nodes: MAX_NODES,
             max_events: 2 * MAX_NODES,
         },
@@ -85,14 +86,14 @@ mod tests {
             ("a:\u{a0}1\nb: 2", "line 1: this has a no-break space"),
             ("a:\n\u{a0}\u{a0}required: true", "line 2: this has a no-break space"),
         ] {
-            assert!(parse(text).unwrap_err().to_string().starts_with(start), "{text:?}");
+            assert!(parse(text, 9).unwrap_err().to_string().starts_with(start), "{text:?}");
         }
-        assert_eq!(parse("a: |-\n  \u{a0}b:\u{a0}c"), Ok(json!({"a": "\u{a0}b:\u{a0}c"})));
+        assert_eq!(parse("a: |-\n  \u{a0}b:\u{a0}c", 9), Ok(json!({"a": "\u{a0}b:\u{a0}c"})));
     }
 
     #[test]
     fn every_item_of_a_long_list_may_merge_an_anchor() {
         let text = format!("- &usual {{a: 1}}\n{}", "- <<: *usual\n".repeat(10_001));
-        assert_eq!(parse(&text).unwrap()[10_001], json!({"a": 1}));
+        assert_eq!(parse(&text, 9).unwrap()[10_001], json!({"a": 1}));
     }
 }

@@ -1,6 +1,10 @@
 use std::{borrow::Cow, sync::LazyLock};
 
-use contract_model::{Fault, json::syntax_fault, yaml};
+use contract_model::{
+    Fault,
+    json::{MAX_DEPTH, syntax_fault},
+    yaml,
+};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
@@ -18,7 +22,7 @@ pub fn parse(text: &str) -> Result<Value, Fault> {
     if text.trim_start().starts_with('{') {
         return serde_json::from_str(text).map_err(|error| syntax_fault(&error));
     }
-    yaml::parse(&with_long_integers_as_floats(text))
+    yaml::parse(&with_long_integers_as_floats(text), MAX_DEPTH)
 }
 
 /// JavaScript writes the least 64-bit integer as `-9223372036854776000`, which is none.
