@@ -82,7 +82,8 @@ mod tests {
         for interaction in document["interactions"].as_array_mut().unwrap() {
             interaction["request"].as_object_mut().unwrap().remove("matchingRules");
         }
-        let set = FixtureSet::from_document(document).unwrap().pin(&Default::default()).unwrap();
+        let set =
+            FixtureSet::from_document(document).unwrap().pin_from(&Default::default()).unwrap();
         mock.add(&Original::Fixtures(set.into())).unwrap();
         mock.stubs
     }
