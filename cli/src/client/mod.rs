@@ -2,6 +2,7 @@
 
 mod options;
 mod refusal;
+pub mod resource;
 mod retry;
 
 use std::thread;

@@ -4,7 +4,10 @@ use serde_json::{Value, json};
 
 use super::webhook_options::WebhookOptions;
 use crate::{
-    client::Broker,
+    client::{
+        Broker,
+        resource::{field, items},
+    },
     failure::{Answer, Result},
     printer::{Plain, Printer, table},
 };
@@ -41,7 +44,7 @@ impl Command {
         let save = |method, path: &[&str], options: &WebhookOptions| -> Result<()> {
             let saved: Value = broker.send(method, broker.url(path), &options.to_json()?)?;
             printer
-                .answer(&saved, || Plain(format!("Saved the webhook {}.", text(&saved["uuid"]))));
+                .answer(&saved, || Plain(format!("Saved the webhook {}.", field(&saved, "/uuid"))));
             Ok(())
         };
         match self {
@@ -52,7 +55,7 @@ impl Command {
             Self::TestWebhook(Chosen { uuid }) => {
                 let url = broker.url(&["webhooks", &uuid, "execute"]);
                 let attempt: Value = broker.send(Method::POST, url, &json!({}))?;
-                printer.answer(&attempt, || Plain(text(&attempt["logs"])));
+                printer.answer(&attempt, || Plain(field(&attempt, "/logs")));
                 return Ok((attempt["success"] == true).into());
             }
             Self::ListWebhooks => list(broker, printer)?,
@@ -68,7 +71,7 @@ impl Command {
 
 fn list(broker: &Broker, printer: &Printer) -> Result<()> {
     let index: Value = broker.get(broker.url(&["webhooks"]))?;
-    let links = items(&index["_links"]["pb:webhooks"]);
+    let links = items(&index, "/_links/pb:webhooks").iter();
     let uuids = links.filter_map(|link| link["href"].as_str()?.rsplit('/').next());
     let all: Vec<Value> =
         uuids.map(|uuid| broker.get(broker.url(&["webhooks", uuid]))).try_collect()?;
@@ -77,12 +80,12 @@ fn list(broker: &Broker, printer: &Printer) -> Result<()> {
             Value::String(label) => format!("label {label}"),
             _ => webhook[role]["name"].as_str().unwrap_or("any").to_owned(),
         };
-        let events = items(&webhook["events"]).map(|event| text(&event["name"])).join(", ");
+        let events = items(webhook, "/events").iter().map(|event| field(event, "/name")).join(", ");
         let events =
             if webhook["enabled"] == true { events } else { format!("disabled: {events}") };
         [
-            text(&webhook["uuid"]),
-            text(&webhook["description"]),
+            field(webhook, "/uuid"),
+            field(webhook, "/description"),
             party("consumer"),
             party("provider"),
             events,
@@ -90,12 +93,4 @@ fn list(broker: &Broker, printer: &Printer) -> Result<()> {
     });
     printer.answer(&all, || table(["UUID", "DESCRIPTION", "CONSUMER", "PROVIDER", "EVENTS"], rows));
     Ok(())
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
 }

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::{
     Context,
+    client::resource::{field, items},
     failure::{Answer, Result},
     printer::{Format, Plain, Printer},
 };
@@ -96,19 +97,6 @@ impl std::fmt::Display for Version {
 /// An unset variable gives an empty name, which in a path would name the whole collection.
 pub(super) fn name(text: &str) -> std::result::Result<String, &'static str> {
     contract_model::name::check(text).map(|()| text.to_owned())
-}
-
-/// A resource's field as text, which is empty if the field is missing.
-fn field(resource: &Value, pointer: &str) -> String {
-    match resource.pointer(pointer) {
-        None | Some(Value::Null) => String::new(),
-        Some(Value::String(text)) => text.clone(),
-        Some(other) => other.to_string(),
-    }
-}
-
-fn items<'a>(resource: &'a Value, pointer: &str) -> &'a [Value] {
-    resource.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
 /// Resources in a table whose columns are each a head and a pointer.
