@@ -113,3 +113,15 @@ fn a_feature_branch_is_verified_when_it_matches_is_in_progress_or_is_named_by_a_
     let url = format!("{}/pacts/provider/shop/consumer/web/version/feature-1", broker.url);
     verify(&format!("--pact-url {url} {PUBLISH}")).exits(1).says("Published 1 result");
 }
+
+#[test]
+fn one_provider_cannot_answer_for_another_whose_name_differs_in_case() {
+    let broker = TestBroker::start();
+    publish(&broker, "main", &[pact_for("GET /a")], &[]);
+    let url = format!("{}/pacts/provider/shop/consumer/web/version/main-1", broker.url);
+    let verify =
+        Provider::agreeable().verify(&format!("--pact-url {url} --publish --provider-version 1"));
+    let run = broker.project().run(&verify.replace("--provider shop", "--provider Shop"));
+    run.exits(2).says("a contract with shop, not Shop");
+    broker.get("/pacticipants/shop/versions/1").is(404);
+}

@@ -73,8 +73,7 @@ fn is_contract(file: &Path, named: &HashSet<&Path>) -> bool {
         || files::read(file).map_or(true, names_consumer)
 }
 
-/// As the broker compares applications' names.
-pub fn is_same_name(a: &str, b: &str) -> bool {
+pub fn is_alike(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
 }
 
@@ -87,13 +86,13 @@ impl Contracts {
     /// Keeps those with this provider, if one is named, and says which are left out.
     pub fn with(mut self, provider: Option<&str>, printer: &Printer) -> Self {
         let Some(provider) = provider else { return self };
-        let others = self.providers().filter(|name| !is_same_name(name, provider)).collect_vec();
+        let others = self.providers().filter(|name| !is_alike(name, provider)).collect_vec();
         if !others.is_empty() {
             let hint = did_you_mean(provider, others.iter().copied());
             printer.progress(format!("Leaving out the contracts with {}{hint}", others.join(", ")));
         }
-        self.pacts.retain(|pact| is_same_name(&pact.provider, provider));
-        self.fixtures.retain(|file| is_same_name(&file.set.provider, provider));
+        self.pacts.retain(|pact| is_alike(&pact.provider, provider));
+        self.fixtures.retain(|file| is_alike(&file.set.provider, provider));
         self
     }
 

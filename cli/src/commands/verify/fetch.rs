@@ -16,7 +16,7 @@ use crate::{
     client::Broker,
     failure::{Failure, Result},
     printer::Printer,
-    sources::contracts::is_same_name,
+    sources::contracts::is_alike,
 };
 
 /// The contracts that the broker selects for this provider.
@@ -55,9 +55,15 @@ pub fn selected(
         let url =
             link(&item["_links"], "self").ok_or_else(|| unreadable("a contract without a link"))?;
         let is_pending = item["verificationProperties"]["pending"] == true;
-        Ok(Found { is_pending, ..one(broker, provider, &url)? })
+        // Another kind of broker may ignore the case of names.
+        Ok(Found { is_pending, ..one(broker, provider, &url, is_alike)? })
     };
     items.iter().map(fetch).collect()
+}
+
+/// `Shop` and `shop` can be two applications, and a result for one must not come from the other.
+pub fn at(broker: &Broker, provider: &str, url: &Url) -> Result<Found> {
+    one(broker, provider, url, |a, b| a == b)
 }
 
 /// Another kind of broker has no registry, and no fixture sets either.
@@ -86,7 +92,12 @@ struct Envelope {
     links: Value,
 }
 
-pub fn one(broker: &Broker, provider: &str, url: &Url) -> Result<Found> {
+fn one(
+    broker: &Broker,
+    provider: &str,
+    url: &Url,
+    is_same: fn(&str, &str) -> bool,
+) -> Result<Found> {
     let text = String::from(Box::<str>::from(broker.get::<Box<RawValue>>(url.clone())?));
     let shown = without_credentials(url);
     let faulty = |cause| unreadable(&format!("a contract that cannot be read at {shown}: {cause}"));
@@ -99,7 +110,7 @@ pub fn one(broker: &Broker, provider: &str, url: &Url) -> Result<Found> {
         let meant_for = Pact::parse(&text).map_err(|it| faulty(it.iter().join("; ")))?.provider;
         (meant_for, Original::Pact(text))
     };
-    if !is_same_name(&meant_for, provider) {
+    if !is_same(&meant_for, provider) {
         return Err(Failure::Usage(format!(
             "{shown} is a contract with {meant_for}, not {provider}"
         )));

@@ -102,7 +102,7 @@ impl Arguments {
         let (broker, provider) = (&context.broker.connect()?, options.provider()?);
         let found = match &self.pact_url[..] {
             [] => fetch::selected(broker, options, &self.publishing, &context.printer)?,
-            urls => urls.iter().map(|url| fetch::one(broker, provider, url)).try_collect()?,
+            urls => urls.iter().map(|url| fetch::at(broker, provider, url)).try_collect()?,
         };
         Ok((found, fetch::loader(broker)?))
     }
