@@ -95,7 +95,7 @@ impl Arguments {
             let in_file = |fault: Fault| fault.in_file(path.display());
             let document = Document::parse(&files::read(path)?).map_err(in_file)?;
             let api = Api::new(&document.endpoints(), &Default::default());
-            return Ok(api.map_err(|faults| faults.into_iter().map(in_file).collect_vec())?);
+            return Ok(api.map_err(|faults| Fault::all_in(faults, path.display()))?);
         }
         let fixtures =
             contracts::load(&self.paths)?.with(Some(provider), &context.printer).fixtures;

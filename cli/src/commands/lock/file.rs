@@ -76,7 +76,7 @@ impl Lock {
 fn read<T>(file: &Path, make: fn(Value) -> Result<T, Vec<Fault>>) -> Result<T, Vec<Fault>> {
     let text = files::read(file).map_err(|fault| vec![fault])?;
     let made = parse_document(&text).and_then(make);
-    made.map_err(|faults| faults.into_iter().map(|it| it.in_file(file.display())).collect())
+    made.map_err(|faults| Fault::all_in(faults, file.display()))
 }
 
 /// With `/` on every system.

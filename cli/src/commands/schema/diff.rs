@@ -97,9 +97,7 @@ fn load(file: &str) -> Result<Value> {
     let path = Path::new(file);
     let (text, extension) = (files::read(path)?, path.extension().unwrap_or_default());
     if ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)) {
-        let named =
-            |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| it.in_file(file)));
-        return Ok(parse_document(&text).map_err(named)?);
+        return Ok(parse_document(&text).map_err(|faults| Fault::all_in(faults, file))?);
     }
     Ok(serde_json::from_str(&text).map_err(|error| syntax_fault(&error).in_file(file))?)
 }

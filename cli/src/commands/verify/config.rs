@@ -65,9 +65,7 @@ impl Config {
         let table =
             path.or(usual.exists().then_some(usual)).map(read).transpose()?.unwrap_or_default();
         let file = path.unwrap_or(usual).display();
-        let in_file =
-            |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| it.in_file(&file)));
-        Ok(Self::combine(table, target, flags, is_live).map_err(in_file)?)
+        Ok(Self::combine(table, target, flags, is_live).map_err(|it| Fault::all_in(it, file))?)
     }
 
     fn combine(

@@ -122,9 +122,7 @@ impl Arguments {
                 ),
                 None => loader.load(original, source.clone()).map_err(|fault| vec![fault]),
             };
-            let in_file =
-                |faults: Vec<Fault>| faults.into_iter().map(|it| it.in_file(source)).collect_vec();
-            let mut contract = loaded.map_err(in_file)?;
+            let mut contract = loaded.map_err(|faults| Fault::all_in(faults, source))?;
             contract.is_pending = *is_pending;
             Ok(contract)
         };
