@@ -1,5 +1,8 @@
+use std::collections::BTreeSet;
+
 use askama::Template;
-use contract_model::api::openapi::{OperationUsage, ProviderUsage, UsageQuery};
+use contract_model::api::openapi::{ConsumerVersion, OperationUsage, ProviderUsage, UsageQuery};
+use itertools::Itertools;
 
 use super::ROWS;
 use crate::{
@@ -15,6 +18,18 @@ struct Usage<'a> {
     found: &'a ProviderUsage,
     operations: Vec<&'a OperationUsage>,
     pager: Pager,
+}
+
+impl Usage<'_> {
+    /// One label for each consumer, as a mobile app has hundreds of live versions.
+    fn labels(&self, users: &BTreeSet<ConsumerVersion>) -> Vec<String> {
+        let versions = users.iter().map(|it| (&it.consumer, &it.version)).into_group_map();
+        let label = |(consumer, versions): (_, Vec<&String>)| match versions.as_slice() {
+            [only] => format!("{consumer} {}", self.ui.short(only)),
+            all => format!("{consumer}, {} versions", all.len()),
+        };
+        versions.into_iter().sorted().map(label).collect()
+    }
 }
 
 pub async fn show(ui: Ui) -> Reply {
