@@ -12,8 +12,7 @@ use actix_web::{
 };
 use askama::Template;
 use chrono::{DateTime, Utc};
-use contract_model::access::Caller;
-use contract_model::access::Role;
+use contract_model::access::{Caller, Role};
 use contract_store::Db;
 use url::form_urlencoded;
 
@@ -102,6 +101,11 @@ impl Ui {
         self.optional(key).ok_or_else(|| Error::invalid(key, "is missing from the address"))
     }
 
+    /// What the search box asks for.
+    pub fn search(&self) -> String {
+        self.text("q").trim().to_owned()
+    }
+
     /// Whether this is what the search box asks for.
     pub fn finds(&self, name: &str) -> bool {
         let search = self.text("q").trim();
@@ -114,6 +118,15 @@ impl Ui {
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.cx.store.scan(work).await
+    }
+
+    /// As [`Self::read`], with the clients that have only just been served, as `can-i-retire` has.
+    pub async fn read_with_traffic<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.cx.shared().traffic.save(&self.cx.store).await;
+        self.read(work).await
     }
 
     /// Each with its title, its path and whether this page is in it.

@@ -9,11 +9,12 @@ use contract_model::{
     },
     schema::Schemas,
 };
-use contract_store::Db;
+use contract_store::{Db, Window};
 use itertools::Itertools;
 
 use crate::{
     app::{
+        Page,
         publishing::fixtures,
         registry::{
             entries,
@@ -53,11 +54,12 @@ fn demand(
 }
 
 /// The nearest sunset first.
-pub fn deprecations(db: &mut Db) -> Result<Vec<Demand>> {
+pub fn deprecations(db: &mut Db, window: Window) -> Result<Vec<Demand>> {
     let (stored, days) = (snapshot::current(db)?, usage::recent_traffic(db)?);
     let deprecated = lifecycles(&stored.registry).filter(|(_, it)| it.status == Status::Deprecated);
     let ordered = deprecated.sorted_by_key(|(_, it)| it.sunset);
-    ordered.map(|(name, _)| demand(db, &stored.registry, &days, &name)).collect()
+    let page = Page::of(ordered.collect(), window).items.into_iter();
+    page.map(|(name, _)| demand(db, &stored.registry, &days, &name)).collect()
 }
 
 pub struct Dossier {

@@ -4,7 +4,10 @@ use contract_store::Publication;
 
 use super::ROWS;
 use crate::{
-    app::overview::contract::{self, Choice, Opened},
+    app::{
+        Page, is_found_by,
+        overview::contract::{self, Choice, Opened},
+    },
     error::{Error, Result},
     http::Reply,
     ui::{
@@ -32,14 +35,20 @@ struct Contract<'a> {
 }
 
 pub async fn show(ui: Ui) -> Reply {
-    let choice = choice(&ui)?;
-    let opened = ui.read(move |db| contract::open(db, &choice)).await?;
-    let json = stored(&opened.document)?;
-    let all = cases::sources(&json);
-    let total = all.len();
-    let (found, pager) =
-        ui.paging(2 * ROWS).cut(all.into_iter().filter(|it| ui.finds(&it.title())));
-    let cases = found.into_iter().map(Case::of).collect();
+    let (choice, paging) = (choice(&ui)?, ui.paging(2 * ROWS));
+    let (search, window) = (ui.search(), paging.lookahead());
+    // A large contract is parsed away from the threads that serve the gate.
+    let reading = ui.read(move |db| {
+        let opened = contract::open(db, &choice)?;
+        let json = stored(&opened.document)?;
+        let mut all = cases::sources(&json);
+        let total = all.len();
+        all.retain(|it| is_found_by(&it.title(), &search));
+        let cases = Vec::from_iter(Page::of(all, window).items.into_iter().map(Case::of));
+        Ok((opened, total, cases))
+    });
+    let (opened, total, mut cases) = reading.await?;
+    let pager = paging.trim(&mut cases);
     render(&Contract { ui: &ui, opened: &opened, total, cases, pager })
 }
 
@@ -59,8 +68,10 @@ pub async fn diff(ui: Ui) -> Reply {
         let opened = contract::open(db, &choice)?;
         let old = contract::counterpart(db, &opened, from.as_deref())?;
         let differences = match &old {
-            Some((_, old)) => changes::of_contracts(&stored(old)?, &stored(&opened.document)?),
-            None => Vec::new(),
+            Some((old, document)) if old.content.id != opened.publication.content.id => {
+                changes::of_contracts(&stored(document)?, &stored(&opened.document)?)
+            }
+            _ => Vec::new(),
         };
         Ok((opened, old.map(|(publication, _)| publication), differences))
     });

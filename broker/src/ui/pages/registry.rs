@@ -85,7 +85,10 @@ struct Deprecations<'a> {
 }
 
 pub async fn deprecations(ui: Ui) -> Reply {
-    let (rows, pager) = ui.paging(ROWS).cut(ui.read(registry::deprecations).await?);
+    let paging = ui.paging(ROWS);
+    let window = paging.lookahead();
+    let mut rows = ui.read_with_traffic(move |db| registry::deprecations(db, window)).await?;
+    let pager = paging.trim(&mut rows);
     render(&Deprecations { ui: &ui, axis: Axis::over(&rows, ui.now.date_naive()), rows, pager })
 }
 

@@ -69,7 +69,7 @@ impl Entry<'_> {
 
 pub async fn show(ui: Ui) -> Reply {
     let name = ui.required("name")?;
-    let dossier = ui.read(move |db| registry::dossier(db, &name)).await?;
+    let dossier = ui.read_with_traffic(move |db| registry::dossier(db, &name)).await?;
     let registry = &dossier.stored.registry;
     let found = dossier
         .entry

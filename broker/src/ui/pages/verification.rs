@@ -24,6 +24,12 @@ struct Verification<'a> {
     pager: Pager,
 }
 
+impl Verification<'_> {
+    fn counts(&self) -> bool {
+        self.examined.counting == Some(self.examined.result.id)
+    }
+}
+
 pub async fn show(ui: Ui) -> Reply {
     let id = ui.required("id")?;
     let reading = ui.read(move |db| {

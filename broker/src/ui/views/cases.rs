@@ -1,16 +1,17 @@
-//! The interactions, messages, scenarios and sequences of a contract. A key that is not known here
-//! is shown under its own name, so that no expectation is hidden.
+//! The interactions, messages, scenarios, sequences and protocols of a contract. A key that is not
+//! known here is shown under its own name, so that no expectation is hidden.
 
 use contract_model::{json::Json, name::display_name};
 use itertools::Itertools;
 
 use super::json::{items, members, plain, pretty, unwrapped};
 
-const LISTS: [(&str, &str); 4] = [
+const LISTS: [(&str, &str); 5] = [
     ("interactions", "HTTP"),
     ("messages", "Message"),
     ("scenarios", "Scenario"),
     ("sequences", "Sequence"),
+    ("protocols", "Protocol"),
 ];
 const TITLES: [&str; 2] = ["description", "name"];
 const STATES: [&str; 4] = ["providerStates", "providerState", "provider_state", "states"];

@@ -68,6 +68,7 @@ pub struct Difference {
     pub changes: Changes,
 }
 
+/// Takes contracts whose digests differ.
 pub fn of_contracts(old: &Json, new: &Json) -> Vec<Difference> {
     let identity = |it: &Source| (it.kind, it.title(), it.states());
     let [before, after] =
@@ -92,5 +93,12 @@ pub fn of_contracts(old: &Json, new: &Json) -> Vec<Difference> {
     });
     let pinned = ["schemas", "profiles"]
         .map(|key| changed(format!("The pinned {key}"), old.get(key), new.get(key)));
-    cases.chain(pinned).filter(|it| it.whole.is_some() || !it.changes.shown.is_empty()).collect()
+    let is_any = |it: &Difference| it.whole.is_some() || !it.changes.shown.is_empty();
+    let found = cases.chain(pinned).filter(is_any).collect_vec();
+    // The Pact specification's version says how the same cases are matched.
+    if found.is_empty() {
+        vec![changed("The document".to_owned(), Some(old), Some(new))]
+    } else {
+        found
+    }
 }
