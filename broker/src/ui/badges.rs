@@ -3,10 +3,11 @@
 use actix_web::{HttpResponse, http::header, web::Path};
 use askama::Template;
 use contract_model::{
-    api::gate::{Ask, Subject},
-    gate::{Outcome, Verdict},
+    api::gate::{Ask, Judgement, Subject},
+    gate::Verdict,
     name::display_name,
 };
+use contract_store::Window;
 use serde::Deserialize;
 
 use super::{Ui, marks::Marked};
@@ -37,30 +38,27 @@ struct Badge {
 pub async fn of_pact(ui: Ui, path: Path<PactPath>) -> Reply {
     let locator = path.into_inner().into_locator();
     let label = pair_label(&ui, &locator.consumer, &locator.provider);
-    let outcome = ui.read(move |db| {
-        let found = contracts::find(db, &locator)?;
-        contract::latest_outcome(db, found.publication.content.id)
+    let verdict = ui.read(move |db| {
+        let content = contracts::find(db, &locator)?.publication.content;
+        let latest = contract::latest_results(db, content.id, Window::first(1))?.pop();
+        Ok(latest.map_or(Verdict::Unknown, |(_, assessment)| assessment.verdict))
     });
-    let verdict = outcome.await.map(|outcome| match outcome {
-        Some(Outcome::Passed) => Verdict::Yes,
-        Some(Outcome::Failed) => Verdict::No,
-        _ => Verdict::Unknown,
-    });
-    draw(label, verdict, verified)
+    draw(label, verdict.await, verified)
 }
 
 /// The latest versions with two tags, against each other.
 pub async fn of_tags(ui: Ui, path: Path<(String, String, String, String)>) -> Reply {
     let (provider, provider_tag, consumer, consumer_tag) = path.into_inner();
     let label = pair_label(&ui, &consumer, &provider);
-    let versions = [(consumer, consumer_tag), (provider, provider_tag)]
+    let versions = [(consumer.clone(), consumer_tag), (provider, provider_tag)]
         .map(|(application, tag)| Subject { application, tag: Some(tag), ..Subject::default() });
     let ask = Ask { versions: versions.into(), ..Ask::default() };
-    let verdict = ui.read(|db| {
-        let answer = gate::judge(db, &Question::try_from(ask)?)?;
-        // With no contract between them the gate says yes, but nothing was verified.
-        let is_empty = answer.verdict == Verdict::Yes && answer.summary().tally.success == 0;
-        Ok(if is_empty { Verdict::Unknown } else { answer.verdict })
+    let links = ui.cx.links.clone();
+    let verdict = ui.read(move |db| {
+        let Judgement { verdict, pairs, .. } = gate::explain(db, &links, &ask.try_into()?)?;
+        // If the consumer has no contract the gate says yes, but nothing was verified.
+        let has_contract = pairs.iter().any(|it| it.pair.consumer == consumer);
+        Ok(if verdict == Verdict::Yes && !has_contract { Verdict::Unknown } else { verdict })
     });
     draw(format!("{label} (tagged)"), verdict.await, verified)
 }

@@ -32,7 +32,7 @@ pub fn portray(db: &mut Db, name: &str, branch: Option<&str>, window: Window) ->
     let mut prospects = Vec::new();
     if let Some(head) = versions::heads(db, &[id])?.get(&id) {
         for environment in db.environments()?.iter().map(Some).chain([None]) {
-            prospects.push(questions::prospect(db, &application, head, environment)?);
+            prospects.push(questions::prospect(db, name, head, environment)?);
         }
     }
     let pairs = db.integrations_of(id)?;

@@ -1,7 +1,8 @@
 //! Contracts of either kind, and results, with their documents.
 
-use contract_model::{ContractKind, gate::Outcome};
+use contract_model::{ContractKind, gate::Assessment};
 use contract_store::{Among, Content, Db, Id, Integration, Publication, Verification, Window};
+use itertools::Itertools;
 
 use super::standings::Assessments;
 use crate::{
@@ -26,8 +27,7 @@ pub struct Opened {
     pub pair: Integration,
     pub publication: Publication,
     pub document: String,
-    /// The latest, by any provider version.
-    pub results: Vec<Verification>,
+    pub results: Vec<(String, Assessment)>,
     /// The newest contracts of its kind, to compare it with.
     pub recent: Vec<Publication>,
 }
@@ -38,7 +38,7 @@ pub fn open(db: &mut Db, choice: &Choice) -> Result<Opened> {
     let Content { id, kind, .. } = publication.content;
     Ok(Opened {
         document: db.document(id)?,
-        results: db.results_of(id, RESULTS)?,
+        results: latest_results(db, id, RESULTS)?,
         recent: db.publications(pair.id, kind, Among::All, RECENT)?,
         pair,
         publication,
@@ -96,15 +96,13 @@ pub struct Examined {
 }
 
 pub fn examine(db: &mut Db, id: &str) -> Result<Examined> {
-    let missing = || format!("The result `{id}`");
     let result = id.parse().ok().map(|id| db.result(id)).transpose()?.flatten();
-    let result = result.or_not_found(missing)?;
-    let (content, consumer) = db.content_with_consumer(result.content_id)?;
-    let mut pairs = db.integrations_of_consumer(consumer)?.into_iter();
+    let result = result.or_not_found(|| format!("The result `{id}`"))?;
+    let content = db.content_by_id(result.content_id)?;
     let key = (content.id, result.version_id);
     let counting = Assessments::of(db, &[key])?.get(Some(key)).run;
     Ok(Examined {
-        pair: pairs.find(|pair| pair.id == content.integration_id).or_not_found(missing)?,
+        pair: db.integration_by_id(content.integration_id)?,
         publication: db.publications_with(content.id, Window::first(1))?.pop(),
         counting: counting.map(|run| run.id),
         document: db.document(content.id)?,
@@ -114,9 +112,16 @@ pub fn examine(db: &mut Db, id: &str) -> Result<Examined> {
     })
 }
 
-pub fn latest_outcome(db: &mut Db, content: Id) -> Result<Option<Outcome>> {
-    let Some(latest) = db.results_of(content, Window::first(1))?.pop() else { return Ok(None) };
-    // A static pass does not outrank a live failure of the same provider version.
-    let key = (content, latest.version_id);
-    Ok(Assessments::of(db, &[key])?.get(Some(key)).run.map(|run| run.outcome))
+/// The provider versions that gave a content's latest results, each with what the gate makes of
+/// it: a later static pass, for one, does not outrank a live failure.
+pub fn latest_results(
+    db: &mut Db,
+    content: Id,
+    among: Window,
+) -> Result<Vec<(String, Assessment)>> {
+    let latest = db.results_of(content, among)?.into_iter().unique_by(|it| it.version_id);
+    let (keys, numbers): (Vec<_>, Vec<_>) =
+        latest.map(|it| ((content, it.version_id), it.version)).unzip();
+    let assessments = Assessments::of(db, &keys)?;
+    Ok(numbers.into_iter().zip(keys.iter().map(|key| assessments.get(Some(*key)))).collect())
 }

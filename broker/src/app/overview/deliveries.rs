@@ -11,6 +11,7 @@ use crate::{
 
 /// A webhook is failing if the last of its deliveries among these did not get through.
 const RECENT: Window = Window::first(100);
+const RECENT_STATUSES: i64 = 50;
 
 pub enum Failing {
     Webhook(DeliverySummary),
@@ -24,19 +25,14 @@ pub(super) fn failing(db: &mut Db) -> Result<Vec<Failing>> {
     let webhooks = (tried.into_iter().filter(|it| it.state != DeliveryState::Queued))
         .unique_by(|it| it.webhook.clone())
         .filter(|it| it.state != DeliveryState::Delivered);
-    let statuses = repositories(db)?.into_iter().filter_map(|repository| {
-        let error = repository.statuses.into_iter().find_map(|status| status.error)?;
-        Some(Failing::Statuses { application: repository.application, error })
-    });
-    Ok(webhooks.map(Failing::Webhook).chain(statuses).collect())
+    let mut failing = webhooks.map(Failing::Webhook).collect_vec();
+    for (id, application) in db.linked_names("", Window::ALL)? {
+        let error = db.commit_statuses(id, RECENT_STATUSES)?.into_iter().find_map(|it| it.error);
+        failing.extend(error.map(|error| Failing::Statuses { application, error }));
+    }
+    Ok(failing)
 }
 
-pub fn repositories(db: &mut Db) -> Result<Vec<RepositorySummary>> {
-    let mut all = Vec::new();
-    for repository in db.repositories()? {
-        let application = db.application_by_id(repository.application_id)?;
-        all.push(repositories::show(db, &application.name)?);
-    }
-    all.sort_by_cached_key(|it| it.application.to_lowercase());
-    Ok(all)
+pub fn repositories(db: &mut Db, search: &str, window: Window) -> Result<Vec<RepositorySummary>> {
+    db.linked_names(search, window)?.iter().map(|(_, name)| repositories::show(db, name)).collect()
 }

@@ -1,10 +1,10 @@
 //! What is live where, and what was.
 
-use contract_store::{Db, Environment, Placement, Window, overview::Past};
+use contract_store::{Db, Environment, Placement, Window, overview::Whose};
 use itertools::Itertools;
 
 use crate::{
-    app::{Page, applications, environments, placements},
+    app::{applications, environments, placements},
     error::Result,
 };
 
@@ -19,23 +19,17 @@ pub struct Row {
     pub cells: Vec<Vec<Placement>>,
 }
 
-pub fn grid(db: &mut Db) -> Result<Grid> {
+pub fn grid(db: &mut Db, search: &str, window: Window) -> Result<Grid> {
     let mut environments = db.environments()?;
     environments.sort_by_key(|it| it.details.production);
-    let live = live(db, &environments)?.into_iter().into_group_map_by(|it| it.application.clone());
-    let rows = live.into_iter().map(|(application, placed)| {
-        let cell = |environment: &Environment| {
-            placed.iter().filter(|it| it.environment_id == environment.id).cloned().collect()
-        };
-        Row { cells: environments.iter().map(cell).collect(), application }
+    let (ids, names): (Vec<_>, Vec<_>) = db.live_names(search, window)?.into_iter().unzip();
+    let live = db.live_placements(&ids)?.into_iter().sorted_by_key(|it| -it.id);
+    let mut cells = live.into_group_map_by(|it| (it.version.application_id, it.environment_id));
+    let rows = ids.into_iter().zip(names).map(|(id, application)| {
+        let cell = |it: &Environment| cells.remove(&(id, it.id)).unwrap_or_default();
+        Row { application, cells: environments.iter().map(cell).collect() }
     });
-    let rows =
-        rows.sorted_by_cached_key(|row| (row.application.to_lowercase(), row.application.clone()));
     Ok(Grid { rows: rows.collect(), environments })
-}
-
-fn live(db: &mut Db, environments: &[Environment]) -> Result<Vec<Placement>> {
-    Ok(environments.iter().map(|it| db.live_placements_in(it.id)).flatten_ok().try_collect()?)
 }
 
 /// Of an application, or else of an environment, or else of all. Newest first.
@@ -45,21 +39,11 @@ pub fn history(
     environment: Option<&str>,
     window: Window,
 ) -> Result<Vec<(Placement, Environment)>> {
-    let (of, mut all) = match (application, environment) {
-        (Some(name), _) => {
-            let id = applications::find(db, name)?.id;
-            (Past::Application(id), db.live_placements(&[id])?)
-        }
-        (_, Some(name)) => {
-            let id = environments::find(db, name)?.id;
-            (Past::Environment(id), db.live_placements_in(id)?)
-        }
-        _ => {
-            let environments = db.environments()?;
-            (Past::All, live(db, &environments)?)
-        }
+    let whose = match (application, environment) {
+        (Some(name), _) => Whose::Application(applications::find(db, name)?.id),
+        (_, Some(name)) => Whose::Environment(environments::find(db, name)?.id),
+        _ => Whose::All,
     };
-    all.append(&mut db.past_placements(of, window.offset + window.limit)?);
-    all.sort_by_key(|placement| -placement.id);
-    placements::with_environments(db, Page::of(all, window).items)
+    let found = db.newest_placements(whose, window)?;
+    placements::with_environments(db, found)
 }

@@ -1,5 +1,7 @@
 //! An integration's consumer versions against its provider's.
 
+use std::collections::HashMap;
+
 use contract_model::{ContractKind, gate::Assessment};
 use contract_store::{Among, Db, Id, Integration, Publication, Version, Window};
 use itertools::Itertools;
@@ -44,13 +46,16 @@ pub fn of(
     let contents = publications.iter().map(|it| it.content.id).unique();
     let wanted = contents.cartesian_product(providers.iter().map(|it| it.id)).collect_vec();
     let assessments = Assessments::of(db, &wanted)?;
-    let mut rows = Vec::new();
-    for publication in publications {
-        let version = db.versions_by_id(&[publication.version_id])?;
+    let consumers = publications.iter().map(|it| it.version_id).unique().collect_vec();
+    let consumers = db.versions_by_id(&consumers)?;
+    let placed = versions::place(db, consumers)?.into_iter().map(|it| (it.version.id, it));
+    let placed = HashMap::<_, _>::from_iter(placed);
+    let rows = publications.into_iter().map(|publication| {
         let cell = |it: &Version| assessments.get(Some((publication.content.id, it.id)));
         let cells = providers.iter().map(cell).collect();
-        rows.push(Row { placed: versions::place(db, version)?.remove(0), publication, cells });
-    }
+        Row { placed: placed[&publication.version_id].clone(), publication, cells }
+    });
+    let rows = rows.collect();
     let columns = versions::place(db, providers)?;
     Ok(Matrix { pair, columns, rows, has_older_rows, has_older_columns })
 }

@@ -4,7 +4,7 @@ use contract_model::{
     api::gate::{Ask, DecisionSummary, Judgement, Subject},
     gate::Verdict,
 };
-use contract_store::{Application, Db, Environment, Version, Window};
+use contract_store::{Db, Environment, Version, Window};
 
 use super::{Placed, versions};
 use crate::{
@@ -37,11 +37,11 @@ pub fn ask(subject: Subject, environment: Option<String>, tag: Option<String>) -
 
 pub(super) fn prospect(
     db: &mut Db,
-    application: &Application,
+    application: &str,
     version: &Version,
     environment: Option<&Environment>,
 ) -> Result<Prospect> {
-    let (application, version) = (application.name.clone(), version.number.clone());
+    let (application, version) = (application.to_owned(), version.number.clone());
     let environment = environment.map(|it| it.details.name.clone());
     let subject = Subject {
         application: application.clone(),
@@ -71,7 +71,7 @@ pub struct Inquiry {
 /// A subject that names no version, branch or tag is the application's head.
 pub fn inquire(db: &mut Db, links: &Links, ask: Option<Ask>) -> Result<Inquiry> {
     let mut inquiry = Inquiry {
-        applications: db.applications()?.into_iter().map(|it| it.name).collect(),
+        applications: db.application_names("", Window::ALL)?.into_iter().map(|it| it.1).collect(),
         environments: db.environments()?.into_iter().map(|it| it.details.name).collect(),
         ..Inquiry::default()
     };

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use crate::error::Result;
 
 /// A version, and where it is.
+#[derive(Clone)]
 pub struct Placed {
     pub version: Version,
     pub branches: Vec<String>,

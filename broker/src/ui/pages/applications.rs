@@ -4,8 +4,7 @@ use super::ROWS;
 use crate::{
     app::overview::{
         application::{self, Portrait},
-        standings::Standing,
-        survey::{self, Summary},
+        directory::{self, Summary},
     },
     http::Reply,
     ui::{Ui, paging::Pager, visit::render},
@@ -15,17 +14,15 @@ use crate::{
 #[template(path = "applications.html")]
 struct List<'a> {
     ui: &'a Ui,
-    /// Each with the worst of its standings.
-    rows: Vec<(&'a Summary, Option<&'a Standing>)>,
+    rows: Vec<Summary>,
     pager: Pager,
 }
 
 pub async fn list(ui: Ui) -> Reply {
-    let survey = survey::current(&ui.cx.store).await?;
-    let found = survey.applications.iter().filter(|it| ui.finds(&it.name));
-    let found = found.map(|it| (it, it.worst.map(|index| &survey.standings[index])));
-    let (rows, pager) = ui.paging(2 * ROWS).cut(found);
-    render(&List { ui: &ui, rows, pager })
+    let paging = ui.paging(2 * ROWS);
+    let (search, window) = (ui.search(), paging.lookahead());
+    let mut rows = ui.read(move |db| directory::list(db, &search, window)).await?;
+    render(&List { ui: &ui, pager: paging.trim(&mut rows), rows })
 }
 
 #[derive(Template)]

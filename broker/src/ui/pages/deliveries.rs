@@ -84,10 +84,11 @@ impl Statuses<'_> {
 }
 
 pub async fn statuses(ui: Ui) -> Reply {
-    let all = ui.read(overview::deliveries::repositories).await?.into_iter();
-    let (repositories, pager) =
-        ui.paging(REPOSITORIES).cut(all.filter(|it| ui.finds(&it.application)));
-    render(&Statuses { ui: &ui, repositories, pager })
+    let paging = ui.paging(REPOSITORIES);
+    let (search, window) = (ui.search(), paging.lookahead());
+    let mut repositories =
+        ui.read(move |db| overview::deliveries::repositories(db, &search, window)).await?;
+    render(&Statuses { ui: &ui, pager: paging.trim(&mut repositories), repositories })
 }
 
 pub async fn retry_statuses(ui: Ui) -> Reply {

@@ -21,9 +21,11 @@ struct Live<'a> {
 }
 
 pub async fn grid(ui: Ui) -> Reply {
-    let Grid { environments, rows } = ui.read(environments::grid).await?;
-    let (rows, pager) =
-        ui.paging(2 * ROWS).cut(rows.into_iter().filter(|it| ui.finds(&it.application)));
+    let paging = ui.paging(2 * ROWS);
+    let (search, window) = (ui.search(), paging.lookahead());
+    let Grid { environments, mut rows } =
+        ui.read(move |db| environments::grid(db, &search, window)).await?;
+    let pager = paging.trim(&mut rows);
     render(&Live { ui: &ui, environments, rows, pager })
 }
 

@@ -3,7 +3,7 @@
 mod periodic;
 mod queue;
 mod repositories;
-mod schema;
+pub(crate) mod schema;
 mod secrets;
 mod statuses;
 mod verdicts;

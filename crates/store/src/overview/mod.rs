@@ -1,5 +1,6 @@
 //! What only the dashboard asks.
 
+mod applications;
 mod history;
 
-pub use history::Past;
+pub use history::Whose;
