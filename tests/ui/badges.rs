@@ -53,3 +53,12 @@ fn an_application_may_be_called_badge() {
         "badge"
     );
 }
+
+#[test]
+fn a_contract_in_the_other_direction_verifies_nothing() {
+    let broker = shop();
+    for name in ["web", "orders"] {
+        broker.put(&format!("/pacticipants/{name}/versions/1/tags/prod"), json!({})).ok();
+    }
+    broker.shows("/matrix/provider/web/latest/prod/consumer/orders/latest/prod/badge", ": unknown");
+}

@@ -79,3 +79,34 @@ fn only_admins_see_deliveries() {
         broker.get(path).is(401);
     }
 }
+
+#[test]
+fn a_head_that_is_live_and_broken_is_not_all_clear() {
+    let broker = shop();
+    broker.builds_on("main", "orders 2").passes("orders 2", "web 1").fails("orders 1", "web 1");
+    assert_eq!(broker.can_deploy("web 1", "production"), Some(false));
+    broker.shows("/ui", "Blocked web 1 cannot go to production orders 1 fails");
+}
+
+#[test]
+fn lists_of_applications_are_paged_and_searched() {
+    let broker = shop();
+    for number in 10..62 {
+        broker.deploys(&format!("Api-{number} 1"), "test");
+    }
+    broker.builds_on("main", "api-idle 1").fails("orders 1", "web 1");
+    for page in ["/ui/applications", "/ui/environments"] {
+        broker.shows(page, "Api-59").hides(page, "Api-60");
+        broker.shows(&format!("{page}?page=2"), "Api-60").hides(&format!("{page}?page=2"), "Next");
+        broker
+            .shows(&format!("{page}?q=aPI-6"), "Api-61")
+            .hides(&format!("{page}?q=aPI-6"), "Api-16");
+    }
+    broker.shows("/ui/applications?q=orders", "orders Failed 1 just now 1 0");
+    broker
+        .shows("/ui/applications?page=2", "api-idle")
+        .hides("/ui/environments?page=2", "api-idle");
+    let history = "/ui/deployments?environment=test&page=2";
+    broker.shows(history, "Api-36").shows(history, "Api-12");
+    broker.hides(history, "Api-37").hides(history, "Api-11");
+}

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::shop;
-use crate::support::{Reply, TestBroker, pact};
+use crate::support::{Project, Reply, TestBroker, manual, pact};
 
 const ORDERS_2: &str = "/ui/can-i-deploy?application=orders&version=2&environment=production";
 
@@ -146,4 +146,51 @@ fn field_usage_names_live_consumers_and_those_that_it_cannot_count() {
     broker
         .shows("/ui/usage?provider=orders", "GET /a web 1")
         .shows("/ui/usage?provider=orders", "ios is not counted");
+    broker.publishes("ios 2", "orders", "/b").releases("ios 1", "test").releases("ios 2", "test");
+    broker.shows("/ui/usage?provider=orders", "GET /b ios, 2 versions");
+}
+
+#[test]
+fn contracts_that_differ_are_never_said_to_expect_the_same() {
+    let broker = shop();
+    let mut newer = pact("web", "orders", &["/a"]);
+    newer["metadata"]["pactSpecification"]["version"] = "2.0.0".into();
+    broker.publishes_on("main", "web 2", &[newer]);
+    broker.shows("/ui/contract/diff?consumer=web&provider=orders", "pactSpecification.version");
+
+    let project = broker.project();
+    let fixtures = manual::samples("docs/sequences.md", "yaml").remove(0);
+    for (version, field) in [(1, "percent"), (2, "share")] {
+        project.write("fixtures/jobs.yaml", fixtures.replace("percent]", &format!("{field}]")));
+        project.run(&format!("publish --consumer-app-version {version}.0")).exits(0);
+    }
+    broker.shows("/ui/contract?consumer=job-console&provider=job-runner", "Protocol jobs");
+    broker.shows(
+        "/ui/contract/diff?consumer=job-console&provider=job-runner",
+        "Changed jobs events.job.progress.schema.required[0]",
+    );
+}
+
+#[test]
+fn a_result_that_was_overruled_is_not_green() {
+    let broker = shop();
+    broker.fails("orders 1", "web 1");
+    let contract = "/ui/contract?consumer=web&provider=orders";
+    broker.shows(contract, "Latest results Failed 1").hides(contract, "Passed");
+    assert!(broker.browse("/ui/verification?id=1").text.contains("verdict quiet"));
+    assert!(broker.browse("/ui/verification?id=2").text.contains("verdict bad"));
+}
+
+#[test]
+fn a_client_that_was_just_served_keeps_its_profile_from_retiring() {
+    const PROFILE: &str = "smart-cart-agent.ios.v1";
+    let broker = TestBroker::start();
+    let [schemas, profiles] = ["schemas", "profiles"].map(|it| Project::repository().join(it));
+    let project = broker.project();
+    let mut publish = project.command(&format!("publish --override {PROFILE} --reason shipped"));
+    assert!(publish.args([schemas, profiles]).output().unwrap().status.success());
+    let page = format!("/ui/registry/entry?name={PROFILE}");
+    broker.shows(&page, "Nothing does");
+    broker.get("/api/resolve?surface=smart-cart-agent&platform=ios&version=5.1").ok();
+    broker.hides(&page, "Nothing does");
 }
