@@ -45,3 +45,23 @@ fn a_faulty_schema_is_refused_with_its_file_and_place() {
     project.run("schema diff good.json far.json").exits(2).says("files and URLs are never read");
     project.run("schema diff good.json gone.json").exits(2).says("gone.json: cannot be read");
 }
+
+#[test]
+fn a_number_that_would_be_rounded_is_refused_where_it_counts() {
+    let compare = |keyword: &str, old: &str, new: &str| {
+        let project = Project::new();
+        project.write("old.json", format!(r#"{{"{keyword}": {old}}}"#));
+        project.write("new.json", format!(r#"{{"{keyword}": {new}}}"#));
+        project.run("schema diff old.json new.json")
+    };
+    for (keyword, old, new) in [
+        ("const", "18446744073709551617", "18446744073709551618"),
+        ("maximum", "18446744073709551617", "18446744073709551618"),
+        ("multipleOf", "0.10000000000000000001", "0.1"),
+    ] {
+        compare(keyword, old, new).exits(2).says(&format!("old.json: {keyword}: ")).says("rounded");
+    }
+    compare("maximum", "18446744073709551614", "18446744073709551615").exits(1).says("breaking");
+    compare("maximum", "1e308", "1e308").exits(0);
+    compare("default", "3.14159265358979323846", "3").exits(0);
+}

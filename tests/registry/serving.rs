@@ -150,3 +150,17 @@ fn schemas_are_compared_by_name_by_revision_or_as_they_are() {
     project.run(&format!("schema diff {first} schemas/action.add.v1.json")).exits(0);
     broker.post("/api/schemas/diff", json!({"old": "action.ad.v1", "new": {}})).is(400);
 }
+
+#[test]
+fn the_api_takes_no_schema_with_a_number_that_would_be_rounded() {
+    let broker = TestBroker::start();
+    for (target, body, place) in [
+        ("/api/schemas/diff", r#"{"old": {"const": 1e20}, "new": {"const": N}}"#, "new.const"),
+        ("/api/publications", r#"{"schemas": {"id.v1": {"enum": [N]}}}"#, "schemas.id.v1.enum[0]"),
+    ] {
+        let body = body.replace('N', "100000000000000000001");
+        let refusal = broker.request("POST", target).body(body).send().unwrap();
+        assert_eq!(refusal.status(), 400);
+        assert_eq!(refusal.json::<serde_json::Value>().unwrap()["faults"][0]["place"], place);
+    }
+}

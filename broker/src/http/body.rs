@@ -3,7 +3,11 @@ use std::{borrow::Cow, time::Duration};
 use actix_web::{
     FromRequest, HttpMessage, HttpRequest, dev::Payload, http::header, rt::time::timeout, web,
 };
-use contract_model::{Fault, json::syntax_fault, text};
+use contract_model::{
+    Fault,
+    json::{Rounded, syntax_fault},
+    text,
+};
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -48,7 +52,7 @@ impl Body {
         text::decode(&self.0).map_err(malformed)
     }
 
-    /// For our own API, whose bodies have types.
+    /// For our own API, whose bodies have types. They hold schemas, so no number may be rounded.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         let text = self.text()?;
         let mut reader = serde_json::Deserializer::from_str(&text);
@@ -58,6 +62,11 @@ impl Body {
                 inner => malformed(syntax_fault(inner)),
             })?;
         reader.end().map_err(|error| malformed(syntax_fault(&error)))?;
+        let rounded = Rounded::in_text(&text);
+        if !rounded.is_empty() {
+            let document = text.parse().map_err(|error| malformed(syntax_fault(&error)))?;
+            rounded.refuse(&document, |_| true)?;
+        }
         Ok(read)
     }
 

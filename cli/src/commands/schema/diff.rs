@@ -4,7 +4,7 @@ use contract_compat::{Diff, DiffOptions, Direction, Verdict, diff};
 use contract_model::{
     Fault,
     fixture::parse_document,
-    json::syntax_fault,
+    json::{Role, Rounded, syntax_fault},
     schema::{SchemaName, Schemas},
     text::did_you_mean,
 };
@@ -96,10 +96,16 @@ fn is_name(argument: &str) -> bool {
 fn load(file: &str) -> Result<Value> {
     let path = Path::new(file);
     let (text, extension) = (files::read(path)?, path.extension().unwrap_or_default());
-    if ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)) {
-        return Ok(parse_document(&text).map_err(|faults| Fault::all_in(faults, file))?);
-    }
-    Ok(serde_json::from_str(&text).map_err(|error| syntax_fault(&error).in_file(file))?)
+    let is_yaml = ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml));
+    let schema = if is_yaml { parse_document(&text) } else { parse_json(&text) };
+    Ok(schema.map_err(|faults| Fault::all_in(faults, file))?)
+}
+
+/// The file may be someone else's, so only what could change the verdict is refused.
+fn parse_json(text: &str) -> std::result::Result<Value, Vec<Fault>> {
+    let schema = serde_json::from_str(text).map_err(|error| vec![syntax_fault(&error)])?;
+    Rounded::in_text(text).refuse(&schema, |role| role != Role::Data)?;
+    Ok(schema)
 }
 
 fn look_up(name: &str, registry: &Schemas) -> Result<Value> {

@@ -16,8 +16,9 @@ mod router;
 #[cfg(test)]
 mod tests;
 
-use contract_model::{fixture::PinnedFixtures, pact::Pact};
+use contract_model::{fixture::PinnedFixtures, json::Limits, pact::Pact};
 pub use endpoint::{Endpoint, Field, Location};
+use itertools::Either;
 pub use report::{Checked, Outcome, Problem, Report, Rule};
 
 use self::{exchange::Expectation, operation::Operation, router::Router};
@@ -29,6 +30,7 @@ pub struct Document {
     pub(crate) operations: Vec<Operation>,
     pub(crate) catalog: Catalog,
     router: Router,
+    limits: Limits,
 }
 
 /// A contract of either kind.
@@ -51,6 +53,31 @@ impl Document {
     /// Has one result for each interaction, in order, and then one for each scenario or sequence.
     pub fn check(&self, contract: Contract) -> Report {
         let mut checker = check::Checker::new(self);
-        Report::new(contract.expectations().iter().map(|each| checker.check(each)).collect())
+        let expectations = contract.expectations().into_iter().zip(self.blurred(contract));
+        let checked = expectations.map(|(mut expectation, blurred)| {
+            expectation.doubt = expectation.doubt.or(blurred);
+            checker.check(&expectation)
+        });
+        Report::new(checked.collect())
+    }
+
+    /// For each expectation, the doubt that a number raises which only rounding puts at a limit.
+    fn blurred<'a>(&'a self, contract: Contract<'a>) -> impl Iterator<Item = Option<Problem>> {
+        let doubt = move |text: &str| {
+            let number = self.limits.blurred_in(text)?;
+            let message =
+                format!("{number} is too close to a limit in the document to be compared");
+            Some(Rule::NeedsLiveRun.at("", message))
+        };
+        match contract {
+            Contract::Pact(pact) => {
+                Either::Left(pact.interactions.iter().map(move |it| doubt(&it.json.compact())))
+            }
+            // Its cases share the schemas that it pins.
+            Contract::Fixtures(set) => {
+                let text = serde_json::to_string(set).expect("a set has a JSON form");
+                Either::Right(std::iter::repeat(doubt(&text)))
+            }
+        }
     }
 }

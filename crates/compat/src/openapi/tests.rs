@@ -336,3 +336,29 @@ fn yaml_may_hold_bounds_that_a_generator_rounded() {
     let interaction = json!({"request": {"path": "/pets/1"}, "response": {"body": {"id": 1}}});
     assert_eq!(check_against(&rounded, interaction), "Passed");
 }
+
+#[test]
+fn numbers_that_rounding_would_make_equal_never_pass() {
+    let document = |keyword: &str| PETS.replace("readOnly: true", keyword);
+    let check = |keyword, id: &str| {
+        let headers = json!({"content-type": "application/json"});
+        let response = json!({"headers": headers, "body": format!(r#"{{"id": {id}}}"#)});
+        let interaction = json!({"request": {"path": "/pets/1"}, "response": response});
+        check_against(&document(keyword), interaction)
+    };
+    for (keyword, id) in [
+        ("minimum: -9223372036854775808", "-9223372036854775809"),
+        ("maximum: 18446744073709551617", "18446744073709551618"),
+        ("maximum: 99999999999999999999", "1e20"),
+        ("enum: [1e20]", "100000000000000000001"),
+    ] {
+        assert!(check(keyword, id).contains("needs-live-run"), "{keyword}");
+    }
+    for id in ["7", "18446744073709000000", "-123456789012345678901234"] {
+        assert_eq!(check("maximum: 18446744073709551617", id), "Passed", "{id}");
+    }
+    let digest = |keyword| Document::digest(&document(keyword));
+    assert_ne!(digest("maximum: 18446744073709551617"), digest("maximum: 18446744073709551618"));
+    let place = digest("const: 18446744073709551617").unwrap_err().place;
+    assert_eq!(place, "components.schemas.Pet.properties.id.const");
+}

@@ -3,12 +3,14 @@
 
 mod difference;
 mod read;
+mod rounding;
 mod write;
 
 use std::borrow::Cow;
 
 pub use difference::differing_paths;
 pub use read::{MAX_DEPTH, syntax_fault};
+pub use rounding::{Limits, Role, Rounded};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Json<'a> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Candidate, ClientVersion, Downgrade, FallbackText, Lifecycle, Status};
 use crate::{
     Digest, Fault,
-    json::syntax_fault,
+    json::{Rounded, syntax_fault},
     schema::{SchemaName, Schemas},
 };
 
@@ -74,6 +74,7 @@ impl Registry {
     /// Reads a saved copy of the broker's bundle.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let json: Value = serde_json::from_str(text).map_err(|error| syntax_fault(&error))?;
+        Rounded::in_text(text).refuse(&json, |_| true).map_err(|mut faults| faults.remove(0))?;
         serde_path_to_error::deserialize(json).map_err(|error| {
             let place = error.path().to_string();
             let cause = format!("this is not a registry bundle: {}", error.inner());

@@ -4,7 +4,7 @@ mod parameters;
 mod security;
 mod text;
 
-use contract_model::{Digest, Fault, schema::Schemas};
+use contract_model::{Digest, Fault, json::Limits, schema::Schemas};
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -28,16 +28,20 @@ const MAX_HOPS: usize = 32;
 impl Document {
     /// Reads Swagger 2, OpenAPI 3.0 or OpenAPI 3.1, as JSON or YAML.
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        Self::read(&text::parse(text)?)
+        let (root, limits) = text::parse(text)?;
+        Self::read(&root, limits)
     }
 
     /// Checks a document, and gives a digest that its layout and the order of its keys do not affect.
     pub fn digest(text: &str) -> Result<Digest, Fault> {
-        let root = text::parse(text)?;
-        Self::read(&root).map(|_| Digest::of_json(&root))
+        let (root, limits) = text::parse(text)?;
+        Ok(match Self::read(&root, limits)?.limits.lost() {
+            lost if lost.is_empty() => Digest::of_json(&root),
+            lost => Digest::of_json(&(&root, lost)),
+        })
     }
 
-    fn read(root: &Value) -> Result<Self, Fault> {
+    fn read(root: &Value, limits: Limits) -> Result<Self, Fault> {
         let registry = Schemas::new();
         let is_version = |key: &str, version: &str| {
             root[key].to_string().trim_start_matches('"').starts_with(version)
@@ -66,7 +70,7 @@ impl Document {
         }
         let (router, catalog) =
             (Router::new(&operations), Catalog::new(reader.bundler.definitions));
-        Ok(Self { operations, catalog, router })
+        Ok(Self { operations, catalog, router, limits })
     }
 }
 
