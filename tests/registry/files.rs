@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::sample;
-use crate::support::Project;
+use crate::support::{Project, TestBroker};
 
 const RESOLVE: &str =
     "profile resolve --registry . --surface smart-cart-agent --platform ios --version 9";
@@ -146,4 +146,16 @@ fn a_wrong_path_is_not_an_empty_registry() {
         .exits(2)
         .says("not a registry bundle");
     project.run("profile resolve --surface a --registry absent").exits(2).says("cannot be read");
+}
+
+#[test]
+fn a_misspelt_keyword_is_refused_in_a_registry_but_not_in_a_loose_file() {
+    let (path, schema) =
+        ("schemas/note.v1.json", json!({"items": {"requird": ["id"]}, "x-typ": 1}));
+    let fault = "$.items.requird: unknown keyword; did you mean `required`?";
+    assert_faults(path, &schema, &[fault]);
+    let files = json!({"registry": {"schemas": [{"path": path, "text": schema.to_string()}]}});
+    let refusal = TestBroker::start().post("/api/publications", files).is(400);
+    assert_eq!(refusal["faults"][0]["place"], "$.items.requird");
+    Project::new().write("note.json", schema).run("schema diff note.json note.json").exits(0);
 }

@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use contract_compat::Validator;
 use contract_model::{
     Fault,
     api::{
@@ -139,7 +140,7 @@ fn matching(path: &Path) -> Vec<PathBuf> {
 fn read_files(context: &Context, paths: &[PathBuf], folder: Option<&Path>) -> Result<Publication> {
     let mut faults = Vec::<Fault>::new();
     let (files, others) = registry::among(paths, &mut faults);
-    let published = files.read().map_err(|found| faults.extend(found)).ok();
+    let published = files.read::<Validator>().map_err(|found| faults.extend(found)).ok();
     let found = contracts::load_sound(&others, &mut faults);
     let mut used = Library::default();
     // While a schema's file is at fault, fixtures would seem to name what does not exist.

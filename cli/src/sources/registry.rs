@@ -36,7 +36,7 @@ pub fn schemas(registry: &Path) -> Result<Schemas, Vec<Fault>> {
         return Ok(load(registry)?.contents());
     }
     let files = Files { schemas: read_folder(registry.join("schemas"))?, profiles: Vec::new() };
-    Ok(files.read()?.registry.contents())
+    Ok(files.read::<Validator>()?.registry.contents())
 }
 
 /// A whole registry, checked.
@@ -128,7 +128,7 @@ pub fn nearest(file: &str) -> Option<PathBuf> {
 /// What a folder's files declare, each checked alone, as they may lean on the broker's registry.
 fn library(registry: &Path) -> Result<Library, Vec<Fault>> {
     if registry.as_os_str().is_empty() || registry.is_dir() {
-        return Ok(files(registry)?.read()?.registry.library());
+        return Ok(files(registry)?.read::<Validator>()?.registry.library());
     }
     Ok(load(registry)?.library())
 }

@@ -45,7 +45,7 @@ pub fn check_fixtures(fixtures: &PinnedFixtures) -> Vec<Fault> {
 }
 
 /// A validator passes over what it does not know, so `requird` would check nothing.
-fn misspelt(root: &Value, place: &str) -> Vec<Fault> {
+pub(crate) fn misspelt(root: &Value, place: &str) -> Vec<Fault> {
     let (mut faults, mut unvisited) = (Vec::new(), vec![root]);
     while let Some(schema) = unvisited.pop() {
         unvisited.extend(subschemas(schema));

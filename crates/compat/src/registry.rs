@@ -3,11 +3,15 @@
 use contract_model::{Fault, registry::Validate, schema::Schemas};
 use serde_json::Value;
 
-use crate::Validator;
+use crate::{Validator, fixtures::misspelt, path};
 
 impl Validate for Validator {
     fn compile(schema: &Value, registry: &Schemas) -> Result<Self, Fault> {
         Self::new(schema, registry)
+    }
+
+    fn misspellings(schema: &Value) -> Vec<Fault> {
+        misspelt(schema, path::ROOT)
     }
 
     fn complaints(&self, data: &Value) -> Vec<String> {

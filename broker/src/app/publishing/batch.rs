@@ -3,6 +3,7 @@
 
 use std::mem;
 
+use contract_compat::Validator;
 use contract_model::{
     Fault,
     api::publish::{PactText, Publication, PublishedContract, Receipt},
@@ -59,7 +60,8 @@ impl Batch {
             (tags.len() > MOST_TAGS)
                 .then(|| Fault::new("tags", format!("must not be more than {MOST_TAGS}"))),
         );
-        let proposal = (registry != Files::default()).then(|| registry.read().map(Proposal::new));
+        let proposal =
+            (registry != Files::default()).then(|| registry.read::<Validator>().map(Proposal::new));
         let proposal = proposal.transpose().map_err(|more| [faults.clone(), more].concat())?;
         let published = proposal.as_ref().map(Proposal::library).unwrap_or_default();
         let library = Library { schemas, profiles }.with(published);

@@ -14,6 +14,10 @@ impl Validate for Required {
         Ok(Self(serde_json::from_value(schema["required"].clone()).unwrap_or_default()))
     }
 
+    fn misspellings(_: &Value) -> Vec<Fault> {
+        Vec::new()
+    }
+
     fn complaints(&self, data: &Value) -> Vec<String> {
         self.0.iter().filter(|key| data.get(key).is_none()).map(|key| format!("no {key}")).collect()
     }

@@ -16,6 +16,9 @@ const VIOLATIONS_SHOWN: usize = 5;
 pub trait Validate: Sized {
     fn compile(schema: &Value, registry: &Schemas) -> Result<Self, Fault>;
 
+    /// The keys that were meant as keywords, and would check nothing.
+    fn misspellings(schema: &Value) -> Vec<Fault>;
+
     /// Each way in which the data breaks the schema, with its place.
     fn complaints(&self, data: &Value) -> Vec<String>;
 }

@@ -38,11 +38,11 @@ pub struct Published {
 }
 
 impl Files {
-    pub fn read(&self) -> Result<Published, Vec<Fault>> {
+    pub fn read<V: Validate>(&self) -> Result<Published, Vec<Fault>> {
         let (mut published, mut faults) = (Published::default(), Vec::new());
         for (kind, files) in [(Kind::Schema, &self.schemas), (Kind::Profile, &self.profiles)] {
             for file in files {
-                let found = published.add(kind, file).err().unwrap_or_default();
+                let found = published.add::<V>(kind, file).err().unwrap_or_default();
                 faults.extend(Fault::all_in(found, &file.path));
             }
         }
@@ -51,14 +51,14 @@ impl Files {
 
     /// The registry that these files make by themselves, with each status as it is written.
     pub fn load<V: Validate>(&self) -> Result<Registry, Vec<Fault>> {
-        let published = self.read()?;
+        let published = self.read::<V>()?;
         let faults = consistency::faults::<V>(&published.registry, &published);
         if faults.is_empty() { Ok(published.registry) } else { Err(faults) }
     }
 }
 
 impl Published {
-    fn add(&mut self, kind: Kind, file: &File) -> Result<(), Vec<Fault>> {
+    fn add<V: Validate>(&mut self, kind: Kind, file: &File) -> Result<(), Vec<Fault>> {
         let whole = |cause: String| vec![Fault::new("", cause)];
         // The path may come from another operating system.
         let file_name = file.path.rsplit('\\').next().unwrap_or_default();
@@ -74,7 +74,7 @@ impl Published {
             Kind::Schema => {
                 let name =
                     name.parse().map_err(|cause| whole(format!("{cause}; rename the file")))?;
-                let schema = schema::read(&name, json)?;
+                let schema = schema::read::<V>(&name, json)?;
                 self.registry.schemas.insert(name, schema);
             }
             Kind::Profile => {

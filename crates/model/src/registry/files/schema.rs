@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::{fields::Fields, lifecycle};
 use crate::{
     Fault,
-    registry::{Downgrade, Example, Schema, Status, Step},
+    registry::{Downgrade, Example, Schema, Status, Step, Validate},
     schema::SchemaName,
     text::did_you_mean,
 };
@@ -25,13 +25,17 @@ const STRAYS: [&str; 8] = [
     "essential",
 ];
 
-pub(super) fn read(name: &SchemaName, mut content: Value) -> Result<Schema, Vec<Fault>> {
+pub(super) fn read<V: Validate>(
+    name: &SchemaName,
+    mut content: Value,
+) -> Result<Schema, Vec<Fault>> {
     if !content.is_object() && !content.is_boolean() {
         return Err(vec![Fault::new("", "a JSON Schema is an object")]);
     }
     let extension = content.as_object_mut().and_then(|keywords| keywords.remove(EXTENSION));
     let keywords = content.as_object().into_iter().flat_map(|keywords| keywords.keys());
     let mut faults = Vec::from_iter(keywords.filter_map(|keyword| misplaced(keyword)));
+    faults.extend(V::misspellings(&content));
     let schema = Fields::read(extension.unwrap_or(json!({})), EXTENSION, |fields| {
         Some(Schema {
             content,

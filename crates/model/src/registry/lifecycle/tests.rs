@@ -38,7 +38,7 @@ impl Broker {
 
     fn publish(&mut self, files: Files) -> String {
         let (plan, next) =
-            Plan::new::<Required>(&self.registry, &files.read().unwrap(), &self.facts);
+            Plan::new::<Required>(&self.registry, &files.read::<Required>().unwrap(), &self.facts);
         assert_eq!(next.is_some(), plan.refusals.is_empty());
         match next {
             // As it is stored and served.
@@ -252,7 +252,8 @@ fn no_reference_is_overlooked() {
     for referrer in [beside_an_unknown, json!({"$dynamicRef": "a.v1"})] {
         let mut broker = Broker::new();
         broker.publish(files().schema("b.v1", referrer).schema("c.v1", json!({"$ref": "b.v1"})));
-        let changed = files().schema("a.v1", json!({"required": ["x"]})).read().unwrap();
+        let changed =
+            files().schema("a.v1", json!({"required": ["x"]})).read::<Required>().unwrap();
         let compared = Questions::new(&broker.registry, &changed).compatibility;
         assert_eq!(compared.iter().join(" "), "a.v1 b.v1 c.v1");
         let answer = broker.registry.retirement("a.v1", &Usage::default(), broker.facts.today);
