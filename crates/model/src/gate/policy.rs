@@ -2,11 +2,12 @@ use std::fmt;
 
 use chrono::TimeDelta;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
 
-use crate::{Fault, fixture::parse_document, text::did_you_mean};
-
-const KEYS: [&str; 4] = ["version", "max_evidence_age", "on_conflict", "accept_static_evidence"];
+use crate::{
+    Fault,
+    fixture::{parse_document, read_document},
+};
 
 /// How strict an environment is about evidence. No policy lets missing or failed evidence pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -18,7 +19,7 @@ pub struct Policy {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_evidence_age: Option<Age>,
     /// What a pass that follows a failure of the same pair means.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "in_any_case")]
     pub on_conflict: OnConflict,
     /// Whether a comparison with the provider's OpenAPI document is enough.
     #[serde(default = "yes")]
@@ -27,6 +28,10 @@ pub struct Policy {
 
 fn yes() -> bool {
     true
+}
+
+fn in_any_case<'de, D: Deserializer<'de>>(input: D) -> Result<OnConflict, D::Error> {
+    OnConflict::deserialize(String::deserialize(input)?.to_lowercase().into_deserializer())
 }
 
 impl Default for Policy {
@@ -43,19 +48,7 @@ impl Default for Policy {
 impl Policy {
     /// Reads JSON or YAML.
     pub fn parse(text: &str) -> Result<Self, Vec<Fault>> {
-        let document = parse_document(text)?;
-        let keys = document.as_object().into_iter().flat_map(|members| members.keys());
-        let unknown = keys.filter(|key| !KEYS.contains(&key.as_str()));
-        let faults =
-            Vec::from_iter(unknown.map(|key| {
-                Fault::new(key, format!("is not a setting{}", did_you_mean(key, KEYS)))
-            }));
-        if !faults.is_empty() {
-            return Err(faults);
-        }
-        serde_path_to_error::deserialize(document).map_err(|error| {
-            vec![Fault::new(error.path().to_string().trim_start_matches('.'), error.inner())]
-        })
+        read_document(parse_document(text)?)
     }
 }
 
@@ -144,11 +137,17 @@ mod tests {
     }
 
     #[test]
+    fn a_choice_may_be_in_capitals() {
+        let policy = Policy::parse("version: 1\non_conflict: BLOCK").unwrap();
+        assert_eq!(policy.on_conflict, OnConflict::Block);
+    }
+
+    #[test]
     fn faults_name_the_setting() {
         let fault = |text| Policy::parse(text).unwrap_err()[0].to_string();
         assert_eq!(
             fault("version: 1\non_conflcit: block"),
-            "on_conflcit: is not a setting; did you mean `on_conflict`?"
+            "on_conflcit: unknown key; did you mean `on_conflict`?"
         );
         assert!(fault("version: 2").starts_with("version: must be 1"));
         assert!(fault("version: 1\nmax_evidence_age: 0d").starts_with("max_evidence_age: `0d`"));
