@@ -2,13 +2,12 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    error::Error,
-    iter,
     net::SocketAddr,
     sync::Mutex,
     time::Duration,
 };
 
+use contract_model::text::root_cause;
 use contract_store::Time;
 use reqwest::{
     Client,
@@ -100,9 +99,7 @@ impl Courier {
         if error.is_timeout() {
             return format!("no answer within {} s", self.timeout.as_secs());
         }
-        let error = error.without_url();
-        let causes = iter::successors(Some(&error as &dyn Error), |error| (*error).source());
-        causes.last().map(ToString::to_string).unwrap_or_default()
+        root_cause(&error.without_url())
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use contract_model::Fault;
-use contract_verifier::root_cause;
+use contract_model::{Fault, text::root_cause};
 use itertools::Itertools;
 use reqwest::{StatusCode, blocking::Response, header::LOCATION};
 use serde::Deserialize;

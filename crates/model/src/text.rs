@@ -1,6 +1,6 @@
 //! Users' bytes as text, and users' words in messages.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, error::Error, iter};
 
 use crate::Fault;
 
@@ -30,6 +30,12 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 /// `; did you mean `word`?` to end a message with, or nothing.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     closest(typed, known).map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
+}
+
+/// The innermost of an error's causes, which alone says what went wrong.
+pub fn root_cause(error: &dyn Error) -> String {
+    let causes = iter::successors(error.source(), |error| (*error).source());
+    causes.last().map_or_else(|| error.to_string(), ToString::to_string)
 }
 
 /// Text as one word of a POSIX shell command.

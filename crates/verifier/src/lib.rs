@@ -27,7 +27,7 @@ pub use self::{
     chaos::{Chaos, Mishap},
     contract::{Contract, Loader, Original},
     guard::is_same_place,
-    http::{Headers, Server, root_cause},
+    http::{Headers, Server},
     outcome::{Mismatch, Outcome, SkippedTier, Status},
     plan::{Filter, Plan},
     report::Report,

@@ -6,12 +6,11 @@ mod server;
 use std::{
     error::Error,
     io::Read,
-    iter,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
-use contract_model::host::is_loopback;
+use contract_model::{host::is_loopback, text::root_cause};
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use reqwest::{blocking, redirect};
 use url::Url;
@@ -127,10 +126,4 @@ fn read(source: impl Read) -> Result<Vec<u8>, Failure> {
         return Err(format!("the body is larger than {} MiB", MAX_BODY_BYTES >> 20).into());
     }
     Ok(body)
-}
-
-/// The innermost of an error's causes, which alone says what went wrong.
-pub fn root_cause(error: &dyn Error) -> String {
-    let causes = iter::successors(error.source(), |error| (*error).source());
-    causes.last().map_or_else(|| error.to_string(), ToString::to_string)
 }

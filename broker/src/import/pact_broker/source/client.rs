@@ -1,8 +1,9 @@
 //! The source over HTTP. There is no way here to send anything but a GET.
 
-use std::{collections::HashMap, error::Error as _, iter, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
 use base64::prelude::*;
+use contract_model::text::root_cause;
 use itertools::Itertools;
 use reqwest::{
     Response, StatusCode,
@@ -152,9 +153,7 @@ fn refusal(response: &Response) -> Error {
 }
 
 fn unreachable(error: reqwest::Error) -> Error {
-    let causes = iter::successors(error.source(), |cause| (*cause).source());
-    let cause = causes.last().map_or_else(|| error.to_string(), ToString::to_string);
-    Error::Stopped(format!("the source cannot be reached: {cause}"))
+    Error::Stopped(format!("the source cannot be reached: {}", root_cause(&error)))
 }
 
 fn parse<T: DeserializeOwned>(url: &Url, text: &str) -> Result<T> {
