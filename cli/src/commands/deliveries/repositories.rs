@@ -74,26 +74,16 @@ impl Command {
     pub fn run(self, broker: &Broker, printer: &Printer) -> Result {
         match self {
             Self::SetRepository(settings) => {
-                let Settings {
-                    owner,
-                    url,
-                    secret,
-                    kind,
-                    api_url,
-                    username,
-                    environments,
-                    status_name,
-                } = settings;
                 let new = NewRepository {
-                    url,
-                    secret,
-                    kind,
-                    api_url,
-                    username,
-                    environments,
-                    status_name,
+                    url: settings.url,
+                    secret: settings.secret,
+                    kind: settings.kind,
+                    api_url: settings.api_url,
+                    username: settings.username,
+                    environments: settings.environments,
+                    status_name: settings.status_name,
                 };
-                let saved = broker.send(Method::PUT, owner.repository(broker), &new)?;
+                let saved = broker.send(Method::PUT, settings.owner.repository(broker), &new)?;
                 printer.answer(&saved, || heading(&saved));
             }
             Self::DescribeRepository(owner) => {
