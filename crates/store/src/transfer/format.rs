@@ -47,7 +47,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn end(mut self) -> io::Result<()> {
-        self.heading(&Heading::End { sha256: hex::encode(self.hash.clone().finalize()) })?;
+        self.heading(&Heading::End { sha256: const_hex::encode(self.hash.clone().finalize()) })?;
         self.out.flush()
     }
 }
@@ -106,7 +106,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn end(&mut self, sha256: &str) -> Result<(), Error> {
-        if sha256 != hex::encode(self.hash.clone().finalize()) {
+        if sha256 != const_hex::encode(self.hash.clone().finalize()) {
             Err(self.damaged("its checksum does not fit the lines before"))
         } else if !self.input.fill_buf()?.trim_ascii().is_empty() {
             Err(self.damaged("more follows its end"))

@@ -99,7 +99,7 @@ fn cipher(key: &str) -> XChaCha20Poly1305 {
 /// Only its owner can read the file. It appears whole, and the first of two writers wins.
 fn create(path: &Path) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    writeln!(file, "{}", hex::encode(rand::random::<[u8; 32]>()))?;
+    writeln!(file, "{}", const_hex::encode(rand::random::<[u8; 32]>()))?;
     file.as_file().sync_all()?;
     match file.persist_noclobber(path) {
         Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(lost.error),
