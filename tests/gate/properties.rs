@@ -1,23 +1,13 @@
 use std::{cell::RefCell, collections::BTreeSet};
 
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed, TestRunner},
-};
+use proptest::{prelude::*, test_runner::TestRunner};
 use serde_json::{Value, json};
 
 use super::model::{APPLICATIONS, Live, VERSIONS, Version, World, all_versions, histories};
-use crate::support::TestBroker;
+use crate::support::{TestBroker, seeded};
 
 fn runner() -> TestRunner {
-    let rng_seed = RngSeed::Fixed(1);
-    TestRunner::new(Config {
-        cases: 24,
-        max_shrink_iters: 100,
-        rng_seed,
-        failure_persistence: None,
-        ..Config::default()
-    })
+    seeded(24, 100)
 }
 
 fn question(world: &World, versions: &[Version]) -> Value {

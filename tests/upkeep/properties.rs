@@ -1,25 +1,15 @@
 use std::{cell::Cell, collections::BTreeMap};
 
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed, TestRunner},
-};
+use proptest::{prelude::*, test_runner::TestRunner};
 use serde_json::{Value, json};
 
 use crate::{
     gate::model::{Version, World, all_versions, histories},
-    support::TestBroker,
+    support::{TestBroker, seeded},
 };
 
 fn runner() -> TestRunner {
-    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
-    TestRunner::new(Config {
-        cases: 8,
-        max_shrink_iters: 50,
-        rng_seed,
-        failure_persistence,
-        ..Config::default()
-    })
+    seeded(8, 50)
 }
 
 /// What the gate says of a version against each kind of target.
