@@ -1,4 +1,4 @@
-use std::{error::Error, net::TcpListener, sync::Arc, time::Duration};
+use std::{error::Error, net::TcpListener, sync::Arc, thread, time::Duration};
 
 use actix_web::{
     App, HttpServer, guard,
@@ -23,6 +23,8 @@ use crate::{
 /// Longer than load balancers keep an idle connection, so that they never reuse a closing one.
 const KEEP_ALIVE: Duration = Duration::from_secs(620);
 const SLOWEST_HEAD: Duration = Duration::from_secs(30);
+/// Each holds its own routes and connections, and a few serve tens of thousands of calls a second.
+const MOST_WORKERS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -106,7 +108,9 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
             .route("/metrics", web::get().to(http::metrics))
             .default_service(web::to(http::no_such_route))
     });
-    let server = server.keep_alive(KEEP_ALIVE).client_request_timeout(SLOWEST_HEAD);
+    let workers = thread::available_parallelism()?.get().min(MOST_WORKERS);
+    let server =
+        server.workers(workers).keep_alive(KEEP_ALIVE).client_request_timeout(SLOWEST_HEAD);
     let server = match tls {
         Some(config) => server.listen_rustls_0_23(listener, config),
         None => server.listen(listener),

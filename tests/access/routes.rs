@@ -29,7 +29,9 @@ fn paths(broker: &TestBroker) -> BTreeSet<String> {
     let described = described["paths"].as_object().unwrap().keys().map(String::as_str);
     let others =
         ["/metrics", "/ui", "/webhooks", "/labels", "/pacticipants/web/branches", "/no/such/route"];
-    hrefs.chain(described).chain(others).map(filled_in).collect()
+    let paths = Vec::from_iter(hrefs.chain(described).chain(others).map(filled_in));
+    let singular = Vec::from_iter(paths.iter().map(|path| path.replacen("/pacts/", "/pact/", 1)));
+    paths.into_iter().chain(singular).collect()
 }
 
 fn filled_in(template: &str) -> String {

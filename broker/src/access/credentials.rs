@@ -28,7 +28,7 @@ pub async fn identify(request: &HttpRequest, shared: &Shared) -> Result<Identity
         let Some(digest) = cookie(request, SESSION_COOKIE).map(Digest::of) else {
             return Ok(Identity::Nobody);
         };
-        let caller = shared.store.read(move |db| db.session(digest)).await?;
+        let caller = shared.store.look_up(move |db| db.session(digest)).await?;
         return Ok(caller.map_or(Identity::Nobody, Identity::SignedIn));
     };
     let caller = if scheme.eq_ignore_ascii_case("basic") {
@@ -39,7 +39,7 @@ pub async fn identify(request: &HttpRequest, shared: &Shared) -> Result<Identity
         BASE64_STANDARD.decode(secret.trim()).ok().and_then(|given| shared.access.user(&given))
     } else {
         let digest = Digest::of(secret.trim());
-        shared.store.read(move |db| db.valid_token(digest)).await?.map(|token| token.caller)
+        shared.store.look_up(move |db| db.valid_token(digest)).await?.map(|token| token.caller)
     };
     Ok(caller.map_or(Identity::Wrong, Identity::Known))
 }

@@ -36,8 +36,8 @@ fn is_confidential(path: &[&str]) -> bool {
         path,
         ["webhooks" | "triggered-webhooks", ..]
             | ["api" | "ui", "tokens" | "audit" | "secrets" | "deliveries", ..]
-            | ["pacts", "provider", _, "consumer", _, "webhooks", ..]
-            | ["pacts", "provider", _, "consumer", _, _, _, .., "triggered-webhooks"]
+            | ["pacts" | "pact", "provider", _, "consumer", _, "webhooks", ..]
+            | ["pacts" | "pact", "provider", _, "consumer", _, _, _, .., "triggered-webhooks"]
     )
 }
 

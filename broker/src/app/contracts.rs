@@ -46,38 +46,51 @@ pub struct Found {
 
 pub fn find(db: &mut Db, locator: &Locator) -> Result<Found> {
     let Locator { consumer, provider, which } = locator;
-    let pair = integrations::find(db, consumer, provider)?;
     let newest = Window::first(1);
-    let mut found = match which {
-        Which::Version(number) => Vec::from_iter(db.publication(pair.id, Pact, number)?),
-        Which::Latest(scope) => in_scope(db, &pair, scope, newest)?,
+    let (pair, mut found) = match which {
         Which::Digest { digest, versions } => {
-            let content = content(db, &pair, digest)?;
+            let (pair, content) = content(db, consumer, provider, digest)?;
             let mut named = db.publications_of(versions)?;
             named.retain(|publication| publication.content.id == content.id);
             named.sort_by_key(|publication| publication.version_id);
-            if named.is_empty() { db.publications_with(content.id, newest)? } else { named }
+            let found =
+                if named.is_empty() { db.publications_with(content.id, newest)? } else { named };
+            (pair, found)
         }
-        Which::DistinctBefore(number) => match db.publication(pair.id, Pact, number)? {
-            Some(Publication { version_id: version, content, .. }) => db.publications(
-                pair.id,
-                Pact,
-                Among::DistinctBefore { version, content: content.id },
-                newest,
-            )?,
-            None => Vec::new(),
-        },
+        Which::Latest(scope) => {
+            let pair = integrations::find(db, consumer, provider)?;
+            let found = in_scope(db, &pair, scope, newest)?;
+            (pair, found)
+        }
+        Which::Version(number) | Which::DistinctBefore(number) => {
+            let pair = integrations::find(db, consumer, provider)?;
+            let mut found = db.publication(&pair, Pact, number)?;
+            if let Which::DistinctBefore(_) = which {
+                found = found.map(|it| distinct_before(db, &it)).transpose()?.flatten();
+            }
+            (pair, Vec::from_iter(found))
+        }
     };
     let publication =
         found.pop().or_not_found(|| format!("Such a pact between {consumer} and {provider}"))?;
     Ok(Found { pair, publication, others: found })
 }
 
-pub fn content(db: &mut Db, pair: &Integration, digest: &str) -> Result<Content> {
-    let found = digest.parse().ok().map(|digest| db.content(pair.id, digest)).transpose()?;
-    found.flatten().or_not_found(|| {
-        format!("The content `{digest}` between {} and {}", pair.consumer, pair.provider)
-    })
+fn distinct_before(db: &mut Db, later: &Publication) -> Result<Option<Publication>> {
+    let Publication { version_id: version, content, .. } = *later;
+    let among = Among::DistinctBefore { version, content: content.id };
+    Ok(db.publications(content.integration_id, content.kind, among, Window::first(1))?.pop())
+}
+
+pub fn content(
+    db: &mut Db,
+    consumer: &str,
+    provider: &str,
+    digest: &str,
+) -> Result<(Integration, Content)> {
+    let found = digest.parse().ok().map(|digest| db.integration_with(consumer, provider, digest));
+    let found = found.transpose()?.flatten().and_then(|(pair, content)| Some((pair, content?)));
+    found.or_not_found(|| format!("The content `{digest}` between {consumer} and {provider}"))
 }
 
 pub fn fetch(db: &mut Db, locator: &Locator) -> Result<(Found, String)> {
@@ -95,13 +108,10 @@ pub struct Comparison {
 /// Compares a contract with another of its integration, or else with the last that differed.
 pub fn compare(db: &mut Db, locator: &Locator, other: Option<Which>) -> Result<Comparison> {
     let (new, document) = fetch(db, locator)?;
-    let Publication { version_id: version, content, .. } = new.publication;
+    let content = new.publication.content;
     let old = match other {
         Some(which) => Some(find(db, &Locator { which, ..locator.clone() })?.publication),
-        None => {
-            let among = Among::DistinctBefore { version, content: content.id };
-            db.publications(new.pair.id, content.kind, among, Window::first(1))?.pop()
-        }
+        None => distinct_before(db, &new.publication)?,
     };
     let differences = match &old {
         Some(old) if old.content.kind != content.kind => {

@@ -48,39 +48,42 @@ pub fn membership(db: &mut Db, member: Member) -> Result<Membership> {
 pub fn add(db: &mut Db, member: Member) -> Result<Saved<Membership>> {
     let Member { application, version: number, kind, name } = member;
     let mut application = applications::ensure(db, application)?;
-    let version = versions::ensure(db, application.id, number)?.value;
-    let saved = join(db, &mut application, &version, kind, name)?;
+    let version = versions::ensure(db, application.id, number)?;
+    let saved = join(db, &mut application, &version, [(kind, name)])?.remove(0);
     if kind == RefKind::Tag
         && let Some(environment) = db.environment(name)?
     {
-        placements::place(db, PlacementKind::Deployment, &environment, &version, None)?;
+        placements::place(db, PlacementKind::Deployment, &environment, &version.value, None)?;
     }
     Ok(saved)
 }
 
-pub fn join(
+pub fn join<'a>(
     db: &mut Db,
     application: &mut Application,
-    version: &Version,
-    kind: RefKind,
-    name: &str,
-) -> Result<Saved<Membership>> {
-    check_name(kind.word(), name)?;
-    let known = db.memberships(&[version.id])?;
+    Saved { value: version, is_new }: &Saved<Version>,
+    refs: impl IntoIterator<Item = (RefKind, &'a str)>,
+) -> Result<Vec<Saved<Membership>>> {
+    let mut known = if *is_new { Vec::new() } else { db.memberships(&[version.id])? };
     let is_just_created = db.now.utc() - version.created_at.utc() <= TAG_IS_BRANCH_WITHIN;
-    if kind == RefKind::Tag && known.is_empty() && is_just_created {
-        db.add_member(version, RefKind::Branch, name)?;
-    }
-    let found = known.into_iter().find(|member| member.of.kind == kind && member.of.name == name);
-    let saved = Saved::found_or(found, || Ok(db.add_member(version, kind, name)?))?;
-    if application.details.main_branch.is_none() && MAIN_BRANCHES.contains(&name) {
-        application.details.main_branch = Some(name.to_owned());
-        db.update_application(application)?;
-    }
-    if saved.is_new {
-        Event::Joined(&saved.value).happened(db)?;
-    }
-    Ok(saved)
+    let join_one = |(kind, name): (RefKind, &str)| {
+        check_name(kind.word(), name)?;
+        if kind == RefKind::Tag && known.is_empty() && is_just_created {
+            known.push(db.add_member(version, RefKind::Branch, name)?);
+        }
+        let found = known.iter().find(|member| member.of.kind == kind && member.of.name == name);
+        let saved = Saved::found_or(found.cloned(), || Ok(db.add_member(version, kind, name)?))?;
+        if application.details.main_branch.is_none() && MAIN_BRANCHES.contains(&name) {
+            application.details.main_branch = Some(name.to_owned());
+            db.update_application(application)?;
+        }
+        if saved.is_new {
+            Event::Joined(&saved.value).happened(db)?;
+            known.push(saved.value.clone());
+        }
+        Ok(saved)
+    };
+    refs.into_iter().map(join_one).collect()
 }
 
 pub fn leave(db: &mut Db, member: Member) -> Result<()> {

@@ -9,7 +9,7 @@ use contract_store::{Content, Db, Id, Integration, Verification, Window};
 use super::{
     contracts::{self, Locator},
     events::Event,
-    integrations, versions,
+    versions,
 };
 use crate::error::{OrNotFound, Result};
 
@@ -40,9 +40,7 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     fn find(&self, db: &mut Db) -> Result<(Integration, Content)> {
-        let pair = integrations::find(db, self.consumer, self.provider)?;
-        let content = contracts::content(db, &pair, self.digest)?;
-        Ok((pair, content))
+        contracts::content(db, self.consumer, self.provider, self.digest)
     }
 }
 
@@ -58,6 +56,9 @@ pub fn record(db: &mut Db, subject: Subject, report: Report) -> Result<Described
         work_in_progress,
         details.as_deref(),
     )?;
+    if outcome == Outcome::Passed && !work_in_progress {
+        db.settle(content, version.id)?;
+    }
     db.note(format!("{} {provider_version} {}", pair.provider, outcome.word()));
     Event::Verified { pair: &pair, content, result: &result }.happened(db)?;
     Ok(Described { pair, digest: content.digest, result, details })

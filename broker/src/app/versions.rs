@@ -60,14 +60,12 @@ pub fn save(
     tags: &[String],
 ) -> Result<Saved<(Described, Vec<Environment>)>> {
     let mut application = applications::ensure(db, name)?;
-    let Saved { value: mut version, is_new } = ensure(db, application.id, number)?;
+    let mut saved = ensure(db, application.id, number)?;
     if let Some(url) = build_url {
-        db.set_build_url(&mut version, url)?;
+        db.set_build_url(&mut saved.value, url)?;
     }
-    for tag in tags {
-        refs::join(db, &mut application, &version, RefKind::Tag, tag)?;
-    }
-    Ok(Saved { value: show(db, name, &Pick::Number(version.number))?, is_new })
+    refs::join(db, &mut application, &saved, tags.iter().map(|tag| (RefKind::Tag, tag.as_str())))?;
+    Ok(Saved { value: show(db, name, &Pick::Number(saved.value.number))?, is_new: saved.is_new })
 }
 
 /// Newest first.

@@ -48,6 +48,10 @@ impl FromRequest for Body {
 }
 
 impl Body {
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn text(&self) -> Result<Cow<'_, str>> {
         text::decode(&self.0).map_err(malformed)
     }

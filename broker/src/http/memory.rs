@@ -1,10 +1,14 @@
 //! Answers that were given since the last write. Pipelines that wait for a result ask the same
-//! question again and again, and every provider build fetches the same few pacts.
+//! question again and again, and a provider's parallel builds select and fetch the same pacts.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Mutex, MutexGuard},
+};
 
 use actix_web::web::Bytes;
 use chrono::Utc;
+use contract_store::Db;
 
 use super::Context;
 use crate::error::Result;
@@ -19,10 +23,17 @@ pub struct Memory(Mutex<Answers>);
 
 #[derive(Default)]
 struct Answers {
-    /// The database's revision, and the period.
-    moment: (i64, i64),
-    by_url: HashMap<String, Bytes>,
+    moment: Moment,
+    by_request: HashMap<Vec<u8>, Bytes>,
     bytes: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Moment {
+    /// One that the database had before any of the answers was worked out. If it still has it,
+    /// nothing has changed since.
+    revision: Option<i64>,
+    period: i64,
 }
 
 pub enum Lasts {
@@ -32,39 +43,59 @@ pub enum Lasts {
 }
 
 impl Context {
-    /// The answer to this URL, which must be the same for every caller. The database is asked for
-    /// its revision each time, so a write on any replica is seen at once.
+    /// The answer to this URL and body, which must be the same for every caller. The database is
+    /// asked for its revision before one is given again, so a write on any replica is seen at once.
     pub async fn remembered(
         &self,
+        body: &[u8],
         work: impl AsyncFnOnce() -> Result<(Vec<u8>, Lasts)>,
     ) -> Result<Bytes> {
-        let moment = (self.store.revision().await?, Utc::now().timestamp() / PERIOD_SECONDS);
-        let url = [&self.here().href, "?", self.query_string()].concat();
-        let answers = || self.shared().memory.0.lock().expect("nothing panics under this lock");
-        if let Some(known) = answers().at(moment).and_then(|it| it.by_url.get(&url).cloned()) {
-            return Ok(known);
+        let (memory, here) = (&self.shared().memory, self.here().href);
+        let request = [here.as_bytes(), b"?", self.query_string().as_bytes(), b" ", body].concat();
+        let (mut moment, known) = memory.recall(&request);
+        if let Some(known) = known {
+            let revision = Some(self.store.look_up(Db::revision).await?);
+            if revision == moment.revision {
+                return Ok(known);
+            }
+            moment.revision = revision;
+            memory.answers().move_to(moment);
         }
-        // If a write comes between, this is kept under a revision that nobody will see again.
-        let (mut answer, lasts) = work().await?;
-        answer.shrink_to_fit();
-        let (size, answer) = (url.len() + answer.len(), Bytes::from(answer));
-        if matches!(lasts, Lasts::UntilWrite)
-            && size <= LARGEST_ANSWER
-            && let Some(kept) = answers().at(moment).filter(|it| it.bytes + size <= MOST_BYTES)
+        let (answer, lasts) = work().await?;
+        if matches!(lasts, Lasts::UntilWrite) {
+            memory.keep(moment, request, &answer);
+        }
+        Ok(answer.into())
+    }
+}
+
+impl Memory {
+    fn answers(&self) -> MutexGuard<'_, Answers> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+
+    fn recall(&self, request: &[u8]) -> (Moment, Option<Bytes>) {
+        let mut answers = self.answers();
+        let moment = Moment { period: Utc::now().timestamp() / PERIOD_SECONDS, ..answers.moment };
+        answers.move_to(moment);
+        (moment, answers.by_request.get(request).cloned())
+    }
+
+    /// When it is full, what is there stays: replacing it would serve nobody who asks in a circle.
+    fn keep(&self, moment: Moment, request: Vec<u8>, answer: &[u8]) {
+        let (mut answers, size) = (self.answers(), request.len() + answer.len());
+        if answers.moment == moment && size <= LARGEST_ANSWER && answers.bytes + size <= MOST_BYTES
         {
-            kept.bytes += size;
-            kept.by_url.insert(url, answer.clone());
+            answers.bytes += size;
+            answers.by_request.insert(request, Bytes::copy_from_slice(answer));
         }
-        Ok(answer)
     }
 }
 
 impl Answers {
-    /// `None` for a request that a later one has overtaken.
-    fn at(&mut self, moment: (i64, i64)) -> Option<&mut Self> {
-        if moment.0 > self.moment.0 || moment.1 > self.moment.1 {
+    fn move_to(&mut self, moment: Moment) {
+        if moment != self.moment {
             *self = Self { moment, ..Self::default() };
         }
-        (moment == self.moment).then_some(self)
     }
 }

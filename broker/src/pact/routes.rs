@@ -13,8 +13,6 @@ use super::handlers::{
 pub fn routes(config: &mut ServiceConfig) {
     config
         .service(resource("/matrix").get(matrix::ask))
-        .service(resource("/pacts/latest").get(pact_lists::latest_of_all))
-        .configure(super::webhooks::routes)
         .service(provider("/pacts/provider/{provider}"))
         .service(resource("/contracts/publish").post(publishing::publish))
         .service(resource("/can-i-deploy").get(matrix::can_i_deploy))
@@ -23,6 +21,7 @@ pub fn routes(config: &mut ServiceConfig) {
         )
         .service(resource("/diagnostic/status/dependencies").get(index::dependencies))
         .service(resource("/").get(index::index))
+        .service(resource("/pacts/latest").get(pact_lists::latest_of_all))
         .service(resource("/pacticipants").get(applications::list).post(applications::create))
         .service(resource("/pacticipants/label/{label}").get(applications::with_label))
         .service(application("/pacticipants/{application}"))
@@ -57,6 +56,7 @@ pub fn routes(config: &mut ServiceConfig) {
                 .get(results::latest_of_version),
         )
         .service(provider("/pact/provider/{provider}"))
+        .configure(super::webhooks::routes)
         .configure(super::provider_contracts::routes);
 }
 
@@ -106,6 +106,7 @@ fn pair(path: &str) -> Scope {
         .service(of_version("/version/{version}"))
         .service(resource(CONTENT).get(pacts::show))
         .service(resource(under(&CONTENT, "/verification-results")).post(results::record))
+        .configure(super::webhooks::routes_of_pair)
         .service(
             resource(under(&latest_results, "/verification-results/latest")).get(results::latest),
         )

@@ -7,7 +7,7 @@ use diesel::{
     prelude::*,
 };
 
-use crate::{Error, Result, Time, access::Errand};
+use crate::{Error, Features, Result, Time, access::Errand};
 
 /// `synchronous = FULL` makes a commit survive a power cut. Caches are small, since each
 /// connection has its own and a write by another empties it.
@@ -15,11 +15,13 @@ const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode 
     PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
     PRAGMA cache_size = -1000;";
 
-/// Every query follows an index whatever its parameters, so it need not be planned each time. The
-/// keep-alives free the write lock of a replica that has vanished.
-const POSTGRES_SETTINGS: &str =
-    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET jit = off; SET client_min_messages = warning; SET tcp_keepalives_idle = 10;
+/// Every query goes from index to index whatever its parameters, so it need not be planned each
+/// time. Left to weigh pages, the planner reads small tables whole, and keeps that plan as they grow.
+/// The keep-alives free the write lock of a replica that has vanished.
+const POSTGRES_SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
+    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+    SET enable_material = off; SET seq_page_cost = 0.01; SET random_page_cost = 0.01;
+    SET client_min_messages = warning; SET tcp_keepalives_idle = 10;
     SET tcp_keepalives_interval = 3; SET tcp_keepalives_count = 3;";
 
 /// Replicas take turns to write, so work never races, and ids rise in the order of commits.
@@ -37,6 +39,7 @@ pub struct Db {
     pub now: Time,
     pub(crate) errand: Option<Arc<Errand>>,
     pub(crate) notes: Vec<String>,
+    pub(crate) features: Option<Features>,
 }
 
 pub(crate) fn is_postgres(location: &str) -> bool {
@@ -71,7 +74,8 @@ impl Db {
         } else {
             Backend::Sqlite(SqliteConnection::establish(location)?)
         };
-        let mut db = Self { backend, now: Time::now(), errand: None, notes: Vec::new() };
+        let mut db =
+            Self { backend, now: Time::now(), errand: None, notes: Vec::new(), features: None };
         db.script(sqlite_settings, POSTGRES_SETTINGS)?;
         Ok(db)
     }
@@ -80,30 +84,34 @@ impl Db {
     pub(crate) fn begin<T>(
         kept: Option<Self>,
         location: &str,
-        begin: fn(&mut Self) -> Result<T>,
+        begin: impl Fn(&mut Self) -> Result<T>,
     ) -> Result<(Self, T)> {
-        let begun = |mut db: Self| begin(&mut db).map(|first| (db, first));
+        let begun = |mut db: Self| {
+            (db.now, db.features) = (Time::now(), None);
+            begin(&mut db).map(|first| (db, first))
+        };
         kept.and_then(|db| begun(db).ok()).map_or_else(|| begun(Self::connect(location)?), Ok)
     }
 
     /// All queries of a read see one moment.
     pub(crate) fn begin_read(&mut self) -> Result<()> {
-        self.now = Time::now();
         self.script("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     }
 
-    pub(crate) fn begin_write(&mut self) -> Result<()> {
-        self.script("BEGIN IMMEDIATE", POSTGRES_BEGIN_WRITE)
+    /// The SQL that takes the write lock.
+    pub(crate) fn write_lock(&self) -> &'static str {
+        self.dialect("BEGIN IMMEDIATE", POSTGRES_BEGIN_WRITE)
     }
 
-    /// As [`Self::begin_write`], but diesel knows of it, so that its migrations nest inside.
+    /// Diesel must know of this transaction, so that its migrations nest inside.
     pub(crate) fn begin_migrating(&mut self) -> Result<()> {
+        let sql = self.write_lock();
         match &mut self.backend {
             Backend::Sqlite(connection) => {
-                AnsiTransactionManager::begin_transaction_sql(connection, "BEGIN IMMEDIATE")
+                AnsiTransactionManager::begin_transaction_sql(connection, sql)
             }
             Backend::Postgres(connection) => {
-                AnsiTransactionManager::begin_transaction_sql(connection, POSTGRES_BEGIN_WRITE)
+                AnsiTransactionManager::begin_transaction_sql(connection, sql)
             }
         }
         .map_err(Error::from)

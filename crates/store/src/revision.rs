@@ -1,4 +1,5 @@
 use diesel::prelude::*;
+use uuid::Uuid;
 
 use crate::{Db, Result, connection::run};
 
@@ -9,14 +10,15 @@ diesel::table! {
     }
 }
 
-impl Db {
-    pub(crate) fn revision(&mut self) -> Result<i64> {
-        run!(self, revision::table.find(1).select(revision::number), get_result)
-    }
+/// The number is random, so that none comes back after the database has been restored.
+pub(crate) fn renewal() -> String {
+    let (number, _) = Uuid::new_v4().as_u64_pair();
+    format!("UPDATE revision SET number = {} WHERE id = 1", number >> 1)
+}
 
-    pub(crate) fn advance_revision(&mut self) -> Result<()> {
-        let update =
-            diesel::update(revision::table.find(1)).set(revision::number.eq(revision::number + 1));
-        run!(self, update, execute).map(drop)
+impl Db {
+    /// A number that every write changes, on whichever replica.
+    pub fn revision(&mut self) -> Result<i64> {
+        run!(self, revision::table.find(1).select(revision::number), get_result)
     }
 }

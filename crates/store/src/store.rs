@@ -67,7 +67,7 @@ impl Store {
         self.shared.writer.submit(audited).await
     }
 
-    /// Reads a few rows. SQLite does that in less time than it takes to wake another thread.
+    /// Reads a few rows.
     pub async fn read<T, E>(
         &self,
         work: impl FnOnce(&mut Db) -> Result<T, E> + Send + 'static,
@@ -76,11 +76,7 @@ impl Store {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
-        if is_postgres(&self.shared.location) {
-            self.on_thread(&self.shared.lookups, |shared| shared.snapshot(work)).await
-        } else {
-            self.shared.snapshot(work)
-        }
+        self.briefly(|shared| shared.snapshot(work)).await
     }
 
     /// Reads as much as it takes, without keeping other reads waiting.
@@ -95,12 +91,27 @@ impl Store {
         self.on_thread(&self.shared.scans, |shared| shared.snapshot(work)).await
     }
 
-    /// A number that every write changes, on whichever replica.
-    pub async fn revision(&self) -> Result<i64> {
+    /// Makes a single query, which needs no transaction.
+    pub async fn look_up<T: Send + 'static>(
+        &self,
+        query: impl Fn(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.briefly(|shared| shared.look_up(query)).await
+    }
+
+    /// SQLite answers in less time than it takes to wake another thread.
+    async fn briefly<T, E>(
+        &self,
+        work: impl FnOnce(&Shared) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E>
+    where
+        T: Send + 'static,
+        E: From<Error> + Send + 'static,
+    {
         if is_postgres(&self.shared.location) {
-            self.on_thread(&self.shared.lookups, Shared::revision).await
+            self.on_thread(&self.shared.lookups, work).await
         } else {
-            self.shared.revision()
+            work(&self.shared)
         }
     }
 
@@ -127,12 +138,11 @@ impl Shared {
         self.idle.lock().expect("nothing panics under this lock")
     }
 
-    /// One query needs no transaction.
-    fn revision(&self) -> Result<i64> {
+    fn look_up<T>(&self, query: impl Fn(&mut Db) -> Result<T>) -> Result<T> {
         let kept = self.idle().pop();
-        let (db, revision) = Db::begin(kept, &self.location, Db::revision)?;
+        let (db, found) = Db::begin(kept, &self.location, query)?;
         self.idle().push(db);
-        Ok(revision)
+        Ok(found)
     }
 
     fn snapshot<T, E: From<Error>>(

@@ -9,7 +9,7 @@ use std::{
 
 use tokio::sync::oneshot;
 
-use crate::{Db, Error, Result, Time};
+use crate::{Db, Error, Result, Time, revision};
 
 /// Bounds how long the first write of a group waits for the others.
 const LARGEST_GROUP: usize = 64;
@@ -61,7 +61,7 @@ impl Writer {
             while let Ok(first) = queue.recv() {
                 let mut group = vec![first];
                 let commit =
-                    Db::begin(kept.take(), &location, Db::begin_write).and_then(|(mut db, ())| {
+                    Db::begin(kept.take(), &location, begin_group).and_then(|(mut db, ())| {
                         write_group(&mut db, &mut group, &queue)?;
                         // After a failure the connection is dropped instead, which rolls back.
                         kept = Some(db);
@@ -88,6 +88,11 @@ impl Writer {
     }
 }
 
+/// Statements that follow each other are sent together: on PostgreSQL each call is a round trip.
+fn begin_group(db: &mut Db) -> Result<()> {
+    db.command(&format!("{}; SAVEPOINT job", db.write_lock()))
+}
+
 fn write_group(
     db: &mut Db,
     group: &mut Vec<Box<dyn Job>>,
@@ -97,19 +102,20 @@ fn write_group(
     let mut is_any_kept = false;
     while let Some(job) = group.last_mut() {
         db.now = Time::now();
-        db.command("SAVEPOINT job")?;
-        let keep = job.run(db);
-        is_any_kept |= keep;
-        if keep {
-            db.command("RELEASE job")
+        if job.run(db) {
+            is_any_kept = true;
         } else {
-            db.roll_back("ROLLBACK TO job; RELEASE job")
-        }?;
+            // What the job learnt of its own changes goes with them.
+            db.features = None;
+            db.roll_back("ROLLBACK TO job")?;
+        }
         let Some(next) = latecomers.next() else { break };
         group.push(next);
+        db.command("RELEASE job; SAVEPOINT job")?;
     }
     if is_any_kept {
-        db.advance_revision()?;
+        db.command(&format!("{}; COMMIT", revision::renewal()))
+    } else {
+        db.command("COMMIT")
     }
-    db.command("COMMIT")
 }

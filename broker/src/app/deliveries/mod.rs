@@ -28,11 +28,11 @@ pub fn as_time_passes(db: &mut Db) -> Result<bool> {
 }
 
 pub fn on(db: &mut Db, event: &Event) -> Result<()> {
-    let audience = db.audience()?;
-    if audience.for_events {
+    let features = db.features()?;
+    if features.webhooks {
         webhooks::triggers::on(db, event)?;
     }
-    if audience.for_verdicts {
+    if features.verdict_watchers {
         verdicts::doubts::on(db, event)?;
     }
     Ok(())

@@ -20,15 +20,16 @@ use super::{events::Event, standing};
 use crate::error::Result;
 
 pub fn on(db: &mut Db, event: &Event) -> Result<()> {
+    if !db.features()?.openapi {
+        return Ok(());
+    }
     match event {
         Event::Published(published) => {
             let documents = relevance::documents(db, published.pair.provider_id)?;
             results::require(db, &documents, &[published.publication.content])
         }
-        Event::Joined(member) if db.has_provider_contracts()? => {
-            meet_partners(db, member.of.application_id, &[member.version_id])
-        }
-        Event::Changed(application) if db.has_provider_contracts()? => {
+        Event::Joined(member) => meet_partners(db, member.of.application_id, &[member.version_id]),
+        Event::Changed(application) => {
             let standing = standing::versions(db, &[*application])?;
             meet_partners(db, *application, &standing)
         }

@@ -70,7 +70,7 @@ async fn compare(store: &Store, lacking: Vec<(Id, Id)>) -> Result<()> {
 
 /// The provider versions with a document, each with a content that it has not been compared with.
 fn lacking(db: &mut Db, question: &Question) -> Result<Vec<(Id, Id)>> {
-    if !db.has_provider_contracts()? {
+    if !db.features()?.openapi {
         return Ok(Vec::new());
     }
     let unverified = gate::unverified(db, question)?.into_iter().into_group_map();

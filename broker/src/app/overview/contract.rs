@@ -48,12 +48,12 @@ pub fn open(db: &mut Db, choice: &Choice) -> Result<Opened> {
 fn find(db: &mut Db, pair: &Integration, choice: &Choice) -> Result<Publication> {
     let mut found = None;
     if let Some(digest) = &choice.digest {
-        let content = contracts::content(db, pair, digest)?;
+        let (_, content) = contracts::content(db, &pair.consumer, &pair.provider, digest)?;
         found = db.publications_with(content.id, Window::first(1))?.pop();
     } else {
         for kind in choice.kind.map_or(ContractKind::ALL.to_vec(), |kind| vec![kind]) {
             found = found.or(match &choice.version {
-                Some(number) => db.publication(pair.id, kind, number)?,
+                Some(number) => db.publication(pair, kind, number)?,
                 None => db.publications(pair.id, kind, Among::All, Window::first(1))?.pop(),
             });
         }
@@ -72,7 +72,7 @@ pub fn counterpart(
     let Content { id: content, kind, .. } = publication.content;
     let found = match version {
         Some(number) => Some(
-            db.publication(pair.id, kind, number)?
+            db.publication(pair, kind, number)?
                 .or_not_found(|| format!("A {} of {} {number}", kind.noun(), pair.consumer))?,
         ),
         None => {

@@ -40,7 +40,7 @@ pub struct Survey {
 /// It holds every write that ended before this call, on any replica.
 pub async fn current(store: &Store) -> Result<Arc<Survey>> {
     let asked = Instant::now();
-    let revision = store.revision().await?;
+    let revision = store.look_up(Db::revision).await?;
     // Those who wait here share the next survey.
     let mut last = LAST.lock().await;
     if let Some((begun, known, survey)) = &*last

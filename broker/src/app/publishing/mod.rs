@@ -6,7 +6,7 @@ mod contract;
 pub use batch::Batch;
 pub use contract::{Contract, differences, fixtures};
 use contract_model::api::publish::Change;
-use contract_store::{Application, Db, Id, Integration, Publication, RefKind, Version};
+use contract_store::{Application, Content, Db, Id, Integration, Publication, RefKind, Version};
 
 use super::{
     Level, Notice, applications, contracts::Found, deliveries, events::Event, refs, versions,
@@ -51,26 +51,26 @@ pub fn publish(
     contracts: Vec<(Contract, OnConflict)>,
 ) -> Result<Vec<Published>> {
     let mut consumer = applications::ensure(db, consumer)?;
-    let mut version = versions::ensure(db, consumer.id, &build.version)?.value;
-    if build.url.is_some() && build.url != version.build_url {
-        db.set_build_url(&mut version, build.url.clone())?;
+    let mut saved = versions::ensure(db, consumer.id, &build.version)?;
+    if build.url.is_some() && build.url != saved.value.build_url {
+        db.set_build_url(&mut saved.value, build.url.clone())?;
     }
+    let version = &saved.value;
     if let Some(commit) = &build.commit {
-        deliveries::set_commit(db, &version, commit)?;
+        deliveries::set_commit(db, version, commit)?;
     }
-    let branch = build.branch.iter().map(|name| (RefKind::Branch, name));
-    for (kind, name) in branch.chain(build.tags.iter().map(|name| (RefKind::Tag, name))) {
-        refs::join(db, &mut consumer, &version, kind, name)?;
-    }
-    let known = db.publications_of(&[version.id])?;
+    let branch = build.branch.iter().map(|name| (RefKind::Branch, name.as_str()));
+    let tags = build.tags.iter().map(|name| (RefKind::Tag, name.as_str()));
+    refs::join(db, &mut consumer, &saved, branch.chain(tags))?;
+    let known = if saved.is_new { Vec::new() } else { db.publications_of(&[version.id])? };
     let each = contracts.into_iter().map(|(contract, on_conflict)| {
-        let pair = integration(db, &consumer, &contract.provider)?;
+        let (pair, content) = integration(db, &consumer, &contract)?;
         let is_same_slot = |old: &&Publication| {
             (old.content.integration_id, old.content.kind) == (pair.id, contract.kind)
         };
         let (publication, change) = match known.iter().find(is_same_slot) {
-            Some(old) => republish(db, &version, old, &contract, on_conflict)?,
-            None => store(db, pair.id, &version, &contract)?,
+            Some(old) => republish(db, version, old, &contract, on_conflict)?,
+            None => store(db, pair.id, version, &contract, content)?,
         };
         let published = Published { pair, publication, change };
         db.note(format!("{} {} with {}", consumer.name, version.number, published.pair.provider));
@@ -95,12 +95,17 @@ pub fn publish_one(
     Ok((Found { pair, publication, others: Vec::new() }, document, is_new))
 }
 
-fn integration(db: &mut Db, consumer: &Application, provider: &str) -> Result<Integration> {
-    if let Some(known) = db.integration(&consumer.name, provider)? {
+/// With the contract's content, if it is known.
+fn integration(
+    db: &mut Db,
+    consumer: &Application,
+    contract: &Contract,
+) -> Result<(Integration, Option<Content>)> {
+    if let Some(known) = db.integration_with(&consumer.name, &contract.provider, contract.digest)? {
         return Ok(known);
     }
-    let provider = applications::ensure(db, provider)?;
-    Ok(db.create_integration(consumer, &provider)?)
+    let provider = applications::ensure(db, &contract.provider)?;
+    Ok((db.create_integration(consumer, &provider)?, None))
 }
 
 fn store(
@@ -108,9 +113,10 @@ fn store(
     integration: Id,
     version: &Version,
     contract: &Contract,
+    known: Option<Content>,
 ) -> Result<(Publication, Change)> {
     let Contract { kind, digest, document, .. } = contract;
-    let (content, change) = match db.content(integration, *digest)? {
+    let (content, change) = match known {
         Some(content) => (content, Change::KnownContent),
         None => (db.create_content(integration, *kind, *digest, document)?, Change::NewContent),
     };
@@ -141,7 +147,10 @@ fn republish(
             new.title(&version.number)
         )));
     }
-    Ok((store(db, old.content.integration_id, version, &merged)?.0, Change::Merged))
+    let integration = old.content.integration_id;
+    let known = db.content(integration, merged.digest)?;
+    db.delete_publication(old)?;
+    Ok((store(db, integration, version, &merged, known)?.0, Change::Merged))
 }
 
 impl Published {

@@ -51,7 +51,8 @@ pub fn select(db: &mut Db, provider: &str, request: &Request) -> Result<Vec<Sele
 
     let lines = Line::of_build(db, &provider, request)?;
     if request.with_pending {
-        let pending = pending::unpassed(db, &lines, selected.keys().copied().collect(), true)?;
+        let contents = selected.values().map(|it| it.content).collect_vec();
+        let pending = pending::unpassed(db, &lines, &contents, true)?;
         selected.iter_mut().for_each(|(id, it)| it.is_pending = Some(pending.contains(id)));
     }
     for (content, is_pending) in for_profiles {

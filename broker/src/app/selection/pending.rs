@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use contract_store::{Application, Db, Id, Integration, Pass, Publication, RefKind, Time};
+use contract_store::{Application, Content, Db, Id, Integration, Pass, Publication, RefKind, Time};
 use itertools::Itertools;
 
 use super::Request;
@@ -42,14 +42,17 @@ impl Line {
 pub fn unpassed(
     db: &mut Db,
     lines: &[Line],
-    contents: Vec<Id>,
+    contents: &[Content],
     count_work_in_progress: bool,
 ) -> Result<HashSet<Id>> {
+    const ANY: &[Line] = &[Line { pass: Pass::Any, inherits_before: Time::END }];
     let mut unpassed = HashSet::new();
-    for pass in lines.iter().map(|line| line.pass).pad_using(1, |_| Pass::Any) {
+    for line in if lines.is_empty() { ANY } else { lines } {
+        let unsettled = contents.iter().filter(|it| it.settled_at >= line.inherits_before);
+        let unsettled = unsettled.map(|it| it.id).unique().collect_vec();
         let passed =
-            HashSet::<Id>::from_iter(db.passed(&contents, pass, count_work_in_progress)?);
-        unpassed.extend(contents.iter().filter(|id| !passed.contains(id)));
+            HashSet::<Id>::from_iter(db.passed(&unsettled, line.pass, count_work_in_progress)?);
+        unpassed.extend(unsettled.iter().filter(|id| !passed.contains(id)));
     }
     Ok(unpassed)
 }
@@ -70,7 +73,7 @@ pub fn work_in_progress(
         db.unsettled_heads(&pairs.iter().map(|pair| pair.id).collect_vec(), since, unsettled_at)?;
     heads.retain(is_wanted);
     let unpassed =
-        unpassed(db, lines, heads.iter().map(|head| head.content.id).unique().collect(), false)?;
+        unpassed(db, lines, &heads.iter().map(|head| head.content).collect_vec(), false)?;
     heads.retain(|head| unpassed.contains(&head.content.id));
     Ok(heads)
 }

@@ -97,7 +97,7 @@ async fn answer(cx: &Context, asked: (Question, Showing)) -> Reply {
         let (answer, table) = consult(cx, asked).await?;
         return cx.text(StatusCode::OK, view::text(&answer, &table));
     }
-    let json = cx.remembered(async || {
+    let json = cx.remembered(&[], async || {
         let (answer, table) = consult(cx, asked).await?;
         let lasts = if answer.is_perishable { Lasts::NotAtAll } else { Lasts::UntilWrite };
         Ok((to_json(&view::matrix(&cx.links, &answer, &table)), lasts))

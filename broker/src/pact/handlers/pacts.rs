@@ -52,7 +52,7 @@ impl PactPath {
 
 pub async fn show(cx: Context, path: Path<PactPath>) -> Reply {
     let (metadata, locator) = (path.metadata(), path.into_inner().into_locator());
-    let json = cx.remembered(async || {
+    let json = cx.remembered(&[], async || {
         let (found, document) = cx.store.read(move |db| contracts::fetch(db, &locator)).await?;
         Ok((view::contract(&cx.links, &found, document, metadata.as_ref()), Lasts::UntilWrite))
     });

@@ -1,4 +1,4 @@
-use actix_web::web::Path;
+use actix_web::{http::StatusCode, web::Path};
 use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
 use contract_model::ContractKind;
 use contract_store::{PlacementKind, RefKind};
@@ -11,7 +11,7 @@ use crate::{
         selection::{self, Request, Selector, states},
     },
     error::Result,
-    http::{Body, Context, Fields, Reply},
+    http::{Body, Context, Fields, Lasts, Reply, to_json},
     pact::views::selection as view,
 };
 
@@ -19,7 +19,8 @@ use crate::{
 type Spelling = fn(&str) -> String;
 
 pub async fn by_body(cx: Context, provider: Path<String>, body: Body) -> Reply {
-    select(cx, provider.into_inner(), read(body.fields()?, str::to_owned)?).await
+    let request = read(body.fields()?, str::to_owned)?;
+    select(cx, provider.into_inner(), request, body.bytes()).await
 }
 
 pub async fn by_query(cx: Context, provider: Path<String>) -> Reply {
@@ -29,12 +30,15 @@ pub async fn by_query(cx: Context, provider: Path<String>) -> Reply {
             .collect()
     };
     let request = read(cx.query(), snake_case)?;
-    select(cx, provider.into_inner(), request).await
+    select(cx, provider.into_inner(), request, &[]).await
 }
 
-async fn select(cx: Context, provider: String, request: Request) -> Reply {
-    let selected = cx.store.read(move |db| selection::select(db, &provider, &request)).await?;
-    cx.ok(&view::selection(&cx.links, cx.here(), &selected))
+async fn select(cx: Context, provider: String, request: Request, body: &[u8]) -> Reply {
+    let json = cx.remembered(body, async || {
+        let selected = cx.store.read(move |db| selection::select(db, &provider, &request)).await?;
+        Ok((to_json(&view::selection(&cx.links, cx.here(), &selected)), Lasts::UntilWrite))
+    });
+    cx.reply_with_json(StatusCode::OK, json.await?)
 }
 
 fn read(mut fields: Fields, spell: Spelling) -> Result<Request> {

@@ -7,20 +7,12 @@ mod views;
 
 use actix_web::web::{ServiceConfig, resource};
 
-/// Comes before the other routes of a pact, whose scope would otherwise answer for these.
 pub fn routes(config: &mut ServiceConfig) {
-    const PAIR: &str = "/pacts/provider/{provider}/consumer/{consumer}";
-    const RESULT: &str = "/verification-results/{result}/triggered-webhooks";
-    let lists = vec![
-        "/webhooks".to_owned(),
-        "/webhooks/provider/{provider}".to_owned(),
-        "/webhooks/consumer/{consumer}".to_owned(),
-        "/webhooks/provider/{provider}/consumer/{consumer}".to_owned(),
-        format!("{PAIR}/webhooks"),
-    ];
-    let of_result = vec![
-        format!("{PAIR}/pact-version/{{digest}}{RESULT}"),
-        format!("{PAIR}/pact-version/{{digest}}/metadata/{{metadata}}{RESULT}"),
+    let lists = [
+        "/webhooks",
+        "/webhooks/provider/{provider}",
+        "/webhooks/consumer/{consumer}",
+        "/webhooks/provider/{provider}/consumer/{consumer}",
     ];
     config
         .service(resource(lists).get(handlers::list).post(handlers::create))
@@ -32,11 +24,18 @@ pub fn routes(config: &mut ServiceConfig) {
                 .delete(handlers::delete),
         )
         .service(resource("/webhooks/{uuid}/execute").post(handlers::try_saved))
-        .service(resource("/triggered-webhooks/{uuid}/logs").get(triggered::log))
-        .service(resource(format!("{PAIR}/webhooks/status")).get(triggered::status))
-        .service(
-            resource(format!("{PAIR}/version/{{version}}/triggered-webhooks"))
-                .get(triggered::by_pact),
-        )
+        .service(resource("/triggered-webhooks/{uuid}/logs").get(triggered::log));
+}
+
+/// Those under the path of a consumer's pacts with a provider.
+pub fn routes_of_pair(config: &mut ServiceConfig) {
+    let of_result = [
+        "/pact-version/{digest}/verification-results/{result}/triggered-webhooks",
+        "/pact-version/{digest}/metadata/{metadata}/verification-results/{result}/triggered-webhooks",
+    ];
+    config
+        .service(resource("/webhooks").get(handlers::list).post(handlers::create))
+        .service(resource("/webhooks/status").get(triggered::status))
+        .service(resource("/version/{version}/triggered-webhooks").get(triggered::by_pact))
         .service(resource(of_result).get(triggered::by_result));
 }

@@ -13,4 +13,4 @@ pub use queue::{Cause, Delivery, DeliveryFilter, Progress};
 pub use repositories::Repository;
 pub use secrets::Secret;
 pub use statuses::CommitStatus;
-pub use webhooks::{Audience, Webhook, WebhookSettings};
+pub use webhooks::{Webhook, WebhookSettings};

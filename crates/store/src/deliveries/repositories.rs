@@ -30,6 +30,7 @@ impl Db {
     }
 
     pub fn save_repository(&mut self, repository: Repository) -> Result<()> {
+        self.features = None;
         let insert = diesel::insert_into(repositories::table).values(repository.clone());
         let upsert = insert.on_conflict(repositories::application_id).do_update().set(repository);
         run!(self, upsert, execute).map(drop)

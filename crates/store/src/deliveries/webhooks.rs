@@ -1,7 +1,7 @@
 use contract_model::api::deliveries::Topic;
 use diesel::{dsl::exists, prelude::*};
 
-use super::schema::{deliveries, repositories, webhooks};
+use super::schema::{deliveries, webhooks};
 use crate::{Db, Id, Result, Time, connection::run};
 
 #[derive(Clone, Queryable, Selectable)]
@@ -38,25 +38,7 @@ impl WebhookSettings {
     }
 }
 
-/// Whether anybody listens at all.
-pub struct Audience {
-    pub for_events: bool,
-    pub for_verdicts: bool,
-}
-
 impl Db {
-    /// One query, since every write asks it.
-    pub fn audience(&mut self) -> Result<Audience> {
-        let enabled = webhooks::table.filter(webhooks::enabled.eq(true));
-        let query = diesel::select((
-            exists(enabled),
-            exists(enabled.filter(webhooks::follows_verdicts.eq(true))),
-            exists(repositories::table.select(repositories::application_id)),
-        ));
-        let (for_events, verdicts, statuses): (bool, bool, bool) = run!(self, query, get_result)?;
-        Ok(Audience { for_events, for_verdicts: verdicts || statuses })
-    }
-
     pub fn webhook(&mut self, uuid: &str) -> Result<Option<Webhook>> {
         let query = webhooks::table.filter(webhooks::uuid.eq(uuid));
         run!(self, query.select(Webhook::as_select()), optional)
@@ -105,6 +87,7 @@ impl Db {
     }
 
     pub fn save_webhook(&mut self, uuid: &str, settings: &WebhookSettings) -> Result<Webhook> {
+        self.features = None;
         let change = (
             settings,
             webhooks::follows_verdicts.eq(settings.wants(Topic::VerdictChanged)),

@@ -5,6 +5,7 @@ use crate::{
     Content, Db, Id, Result,
     connection::{load_each, run},
     schema::{contents, results},
+    tables::contents::COLUMNS,
 };
 
 impl Db {
@@ -39,8 +40,7 @@ impl Db {
     }
 
     pub fn contents_by_id(&mut self, ids: &[Id]) -> Result<Vec<Content>> {
-        let columns = (contents::id, contents::integration_id, contents::digest, contents::kind);
-        load_each!(self, contents::table.select(columns), contents::id, ids)
+        load_each!(self, contents::table.select(COLUMNS), contents::id, ids)
     }
 
     pub fn add_due_comparison(&mut self, version: Id, content: Id) -> Result<()> {

@@ -33,12 +33,6 @@ fn all() -> _ {
 }
 
 impl Db {
-    pub fn has_provider_contracts(&mut self) -> Result<bool> {
-        let any = provider_contracts::table.select(provider_contracts::version_id);
-        let first: Option<Id> = run!(self, any.order(provider_contracts::version_id), optional)?;
-        Ok(first.is_some())
-    }
-
     pub fn provider_contracts(&mut self, versions: &[Id]) -> Result<Vec<ProviderContract>> {
         load_each!(self, all(), provider_contracts::version_id, versions)
     }
@@ -69,6 +63,7 @@ impl Db {
         digest: Digest,
         text: &str,
     ) -> Result<ProviderContract> {
+        self.features = None;
         let (application_id, bytes) = (version.application_id, text.len() as i64);
         let key = (
             documents::application_id.eq(application_id),

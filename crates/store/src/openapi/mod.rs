@@ -2,6 +2,6 @@
 
 mod comparisons;
 mod documents;
-mod schema;
+pub(crate) mod schema;
 
 pub use documents::ProviderContract;

@@ -58,10 +58,15 @@ impl Db {
 
     /// Saves the details.
     pub fn update_application(&mut self, application: &mut Application) -> Result<()> {
+        let main = self.main_branch(application.id)?;
         application.updated_at = self.now;
         let change = (&application.details, applications::updated_at.eq(self.now));
         run!(self, diesel::update(applications::table.find(application.id)).set(change), execute)?;
-        self.resettle(application.id)
+        if self.main_branch(application.id)? == main {
+            Ok(())
+        } else {
+            self.resettle_all(application.id)
+        }
     }
 
     /// Its versions and integrations go with it.

@@ -16,12 +16,24 @@ pub struct Content {
     pub digest: Digest,
     #[diesel(deserialize_as = String)]
     pub kind: ContractKind,
+    /// When the provider's main branch first passed it; the end of time until then.
+    pub settled_at: Time,
 }
 
-pub(crate) type Columns =
-    (contents::id, contents::integration_id, contents::digest, contents::kind);
-pub(crate) const COLUMNS: Columns =
-    (contents::id, contents::integration_id, contents::digest, contents::kind);
+pub(crate) type Columns = (
+    contents::id,
+    contents::integration_id,
+    contents::digest,
+    contents::kind,
+    contents::settled_at,
+);
+pub(crate) const COLUMNS: Columns = (
+    contents::id,
+    contents::integration_id,
+    contents::digest,
+    contents::kind,
+    contents::settled_at,
+);
 
 impl Db {
     pub fn content(&mut self, integration: Id, digest: Digest) -> Result<Option<Content>> {
@@ -54,6 +66,6 @@ impl Db {
             content_documents::document.eq(document),
         ));
         run!(self, insert, execute)?;
-        Ok(Content { id, integration_id, digest, kind })
+        Ok(Content { id, integration_id, digest, kind, settled_at: Time::END })
     }
 }

@@ -1,9 +1,11 @@
+use contract_model::Digest;
 use diesel::prelude::*;
 
+use super::contents::COLUMNS;
 use crate::{
-    Application, Db, Id, Result, Time,
+    Application, Content, Db, Id, Result, Time,
     connection::run,
-    schema::{applications, integrations},
+    schema::{applications, contents, integrations},
 };
 
 /// A consumer and a provider between which a contract has been published.
@@ -19,7 +21,20 @@ pub struct Integration {
 
 diesel::alias!(applications as consumers: Consumers, applications as providers: Providers);
 
-// A macro, since a query over aliases has a type too long to write.
+// Macros, since a query over aliases has a type too long to write.
+macro_rules! columns {
+    () => {
+        (
+            integrations::id,
+            integrations::consumer_id,
+            consumers.field(applications::name),
+            integrations::provider_id,
+            providers.field(applications::name),
+            integrations::created_at,
+        )
+    };
+}
+
 macro_rules! all {
     () => {
         integrations::table
@@ -29,23 +44,34 @@ macro_rules! all {
             .inner_join(
                 providers.on(providers.field(applications::id).eq(integrations::provider_id)),
             )
-            .select((
-                integrations::id,
-                integrations::consumer_id,
-                consumers.field(applications::name),
-                integrations::provider_id,
-                providers.field(applications::name),
-                integrations::created_at,
-            ))
+            .select(columns!())
+    };
+}
+
+macro_rules! between {
+    ($consumer:expr, $provider:expr) => {
+        all!()
+            .filter(consumers.field(applications::name).eq($consumer))
+            .filter(providers.field(applications::name).eq($provider))
     };
 }
 
 impl Db {
     pub fn integration(&mut self, consumer: &str, provider: &str) -> Result<Option<Integration>> {
-        let query = all!()
-            .filter(consumers.field(applications::name).eq(consumer))
-            .filter(providers.field(applications::name).eq(provider));
-        run!(self, query, optional)
+        run!(self, between!(consumer, provider), optional)
+    }
+
+    /// With the content of this digest, if it has had that.
+    pub fn integration_with(
+        &mut self,
+        consumer: &str,
+        provider: &str,
+        digest: Digest,
+    ) -> Result<Option<(Integration, Option<Content>)>> {
+        let is_meant = (contents::integration_id.eq(integrations::id))
+            .and(contents::digest.eq(digest.to_string()));
+        let query = between!(consumer, provider).left_join(contents::table.on(is_meant));
+        run!(self, query.select((columns!(), COLUMNS.nullable())), optional)
     }
 
     pub fn integration_by_id(&mut self, id: Id) -> Result<Integration> {

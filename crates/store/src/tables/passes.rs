@@ -8,7 +8,7 @@ use diesel::{
 };
 
 use crate::{
-    Db, Id, RefKind, Result, Time,
+    Content, Db, Id, RefKind, Result, Time,
     connection::{load_each, run},
     schema::{applications, contents, integrations, ref_members, refs, results},
 };
@@ -21,6 +21,8 @@ pub enum Pass {
     /// By a member of this branch or tag, or, before a time, of any other of its kind.
     For { own: Option<Id>, kind: RefKind, others_before: Time },
 }
+
+const MOST_PARAMETERS: usize = 1000;
 
 define_sql_function!(fn coalesce(first: Nullable<BigInt>, second: BigInt) -> BigInt);
 
@@ -52,41 +54,49 @@ impl Db {
     }
 
     /// Notes a first pass, if the version is on its application's main branch.
-    pub(super) fn settle(&mut self, content: Id, version: Id) -> Result<()> {
+    pub fn settle(&mut self, content: Content, version: Id) -> Result<()> {
         let on_main = ref_members::table
             .inner_join(refs::table.inner_join(applications::table))
             .filter(ref_members::version_id.eq(version).and(refs::kind.eq(RefKind::Branch)))
             .filter(refs::name.nullable().eq(applications::main_branch));
-        let row = contents::table.find(content).filter(contents::settled_at.gt(self.now));
-        let update = diesel::update(row.filter(exists(on_main)));
-        run!(self, update.set(contents::settled_at.eq(self.now)), execute).map(drop)
+        if content.settled_at > self.now && run!(self, diesel::select(exists(on_main)), get_result)?
+        {
+            let update = diesel::update(contents::table.find(content.id));
+            run!(self, update.set(contents::settled_at.eq(self.now)), execute)?;
+        }
+        Ok(())
     }
 
-    /// Works out first passes anew, after a change that may have taken some away.
-    pub(super) fn resettle(&mut self, provider: Id) -> Result<()> {
-        let main = applications::table
-            .inner_join(refs::table)
-            .filter(applications::id.eq(provider).and(refs::kind.eq(RefKind::Branch)))
-            .filter(refs::name.nullable().eq(applications::main_branch));
-        let main: Option<Id> = run!(self, main.select(refs::id), optional)?;
+    pub(super) fn verified_by(&mut self, version: Id) -> Result<Vec<Id>> {
+        let query = results::table.filter(results::version_id.eq(version));
+        run!(self, query.select(results::content_id).distinct(), load)
+    }
+
+    /// Works out first passes anew, after a change that may have taken them away.
+    pub(super) fn resettle(&mut self, provider: Id, contents: &[Id]) -> Result<()> {
         let on_main = ref_members::table
             .filter(ref_members::version_id.eq(results::version_id))
-            .filter(ref_members::ref_id.nullable().eq(main));
+            .filter(ref_members::ref_id.nullable().eq(self.main_branch(provider)?));
         let first = results::table
             .filter(results::content_id.eq(contents::id).and(exists(on_main)))
-            .filter(
-                results::outcome
-                    .eq(Outcome::Passed.word())
-                    .and(results::work_in_progress.eq(false)),
-            )
-            .filter(results::is_static.eq(false))
+            .filter(results::outcome.eq(Outcome::Passed.word()))
+            .filter(results::work_in_progress.eq(false).and(results::is_static.eq(false)))
             .order(results::id)
             .select(results::created_at)
             .single_value();
+        for some in contents.chunks(MOST_PARAMETERS) {
+            let update = diesel::update(contents::table.filter(contents::id.eq_any(some)));
+            run!(self, update.set(contents::settled_at.eq(coalesce(first, Time::END))), execute)?;
+        }
+        Ok(())
+    }
+
+    /// For when any may have changed. It takes as long as the provider's history.
+    pub fn resettle_all(&mut self, provider: Id) -> Result<()> {
         let provided = integrations::table.filter(integrations::provider_id.eq(provider));
-        let rows = contents::table
+        let all = contents::table
             .filter(contents::integration_id.eq_any(provided.select(integrations::id)));
-        let update = diesel::update(rows).set(contents::settled_at.eq(coalesce(first, Time::END)));
-        run!(self, update, execute).map(drop)
+        let all: Vec<Id> = run!(self, all.select(contents::id), load)?;
+        self.resettle(provider, &all)
     }
 }

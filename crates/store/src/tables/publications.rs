@@ -6,7 +6,7 @@ use diesel::{
 
 use super::contents::{COLUMNS, Columns};
 use crate::{
-    Content, Db, Id, RefKind, Result, Time, Version, Window,
+    Content, Db, Id, Integration, RefKind, Result, Time, Version, Window,
     connection::{load_each, run},
     schema::{contents, integrations, publications, ref_members, refs, versions},
 };
@@ -63,19 +63,14 @@ impl Db {
 
     pub fn publication(
         &mut self,
-        integration: Id,
+        pair: &Integration,
         kind: ContractKind,
         version: &str,
     ) -> Result<Option<Publication>> {
-        let consumer = integrations::table.find(integration).select(integrations::consumer_id);
         let query = all()
-            .filter(versions::application_id.nullable().eq(consumer.single_value()))
-            .filter(versions::number.eq(version))
-            .filter(
-                publications::integration_id
-                    .eq(integration)
-                    .and(publications::kind.eq(kind.word())),
-            );
+            .filter(versions::application_id.eq(pair.consumer_id).and(versions::number.eq(version)))
+            .filter(publications::integration_id.eq(pair.id))
+            .filter(publications::kind.eq(kind.word()));
         run!(self, query, optional)
     }
 
@@ -142,25 +137,16 @@ impl Db {
         load_each!(self, query, contents::integration_id, integrations)
     }
 
-    /// Replaces the version's contract of the same kind, if it has one.
+    /// The version must have no other contract of this kind with the provider.
     pub fn publish(&mut self, version: &Version, content: Content) -> Result<Publication> {
-        let change =
-            (publications::content_id.eq(content.id), publications::created_at.eq(self.now));
-        let key = (
+        let insert = diesel::insert_into(publications::table).values((
             publications::version_id.eq(version.id),
             publications::integration_id.eq(content.integration_id),
             publications::kind.eq(content.kind.word()),
-        );
-        let upsert = diesel::insert_into(publications::table)
-            .values((key, change))
-            .on_conflict((
-                publications::version_id,
-                publications::integration_id,
-                publications::kind,
-            ))
-            .do_update()
-            .set(change);
-        run!(self, upsert, execute)?;
+            publications::content_id.eq(content.id),
+            publications::created_at.eq(self.now),
+        ));
+        run!(self, insert, execute)?;
         let (version_id, version) = (version.id, version.number.clone());
         Ok(Publication { version_id, version, content, created_at: self.now })
     }

@@ -5,7 +5,8 @@ use diesel::{dsl::max, prelude::*, sql_types::Text};
 use crate::{
     Db, Id, RefKind, Result, Time, Version, Window,
     connection::{load_each, run},
-    schema::{ref_members, refs},
+    schema::{applications, ref_members, refs},
+    statement::Statement,
 };
 
 #[derive(Clone, Debug, Queryable)]
@@ -90,7 +91,8 @@ impl Db {
         run!(self, insert, execute)?;
         if of.head_id < Some(version.id) {
             of.head_id = Some(version.id);
-            let update = diesel::update(refs::table.find(of.id)).set(refs::head_id.eq(version.id));
+            let update =
+                Statement("UPDATE refs SET head_id = ? WHERE id = ?", &[version.id, of.id]);
             run!(self, update, execute)?;
         }
         Ok(Membership { version_id: version.id, of, created_at: self.now })
@@ -100,15 +102,29 @@ impl Db {
         let row = ref_members::table.find((membership.version_id, membership.of.id));
         run!(self, diesel::delete(row), execute)?;
         self.replace_head(membership.version_id)?;
-        self.resettle(membership.of.application_id)
+        let verified = self.verified_by(membership.version_id)?;
+        self.resettle(membership.of.application_id, &verified)
     }
 
     /// Their versions stay.
     pub fn delete_refs(&mut self, application: Id, ids: &[Id]) -> Result<()> {
+        let main = self.main_branch(application)?;
         for id in ids {
             run!(self, diesel::delete(refs::table.find(id)), execute)?;
         }
-        self.resettle(application)
+        if main.is_some_and(|main| ids.contains(&main)) {
+            self.resettle_all(application)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn main_branch(&mut self, application: Id) -> Result<Option<Id>> {
+        let main = applications::table
+            .inner_join(refs::table)
+            .filter(applications::id.eq(application).and(refs::kind.eq(RefKind::Branch)))
+            .filter(refs::name.nullable().eq(applications::main_branch));
+        run!(self, main.select(refs::id), optional)
     }
 
     /// Finds the head anew wherever it was this version.

@@ -125,9 +125,6 @@ impl Db {
             let row = (result_reports::result_id.eq(id), result_reports::report.eq(report));
             run!(self, diesel::insert_into(result_reports::table).values(row), execute)?;
         }
-        if outcome == Outcome::Passed && method == Method::Live && !work_in_progress {
-            self.settle(content_id, version.id)?;
-        }
         let (version_id, version) = (version.id, version.number.clone());
         Ok(Verification {
             id,
@@ -156,6 +153,6 @@ impl Db {
             )?;
         }
         run!(self, diesel::delete(results::table.find(result.id)), execute)?;
-        self.resettle(provider)
+        self.resettle(provider, &[result.content_id])
     }
 }

@@ -108,8 +108,9 @@ impl Db {
 
     /// Its contracts, results, deployments and releases go with it.
     pub fn delete_version(&mut self, version: &Version) -> Result<()> {
+        let verified = self.verified_by(version.id)?;
         run!(self, diesel::delete(versions::table.find(version.id)), execute)?;
         self.replace_head(version.id)?;
-        self.resettle(version.application_id)
+        self.resettle(version.application_id, &verified)
     }
 }

@@ -46,7 +46,8 @@ impl Db {
         // A version keeps the place at which the broker first heard of it.
         let versions = self.twin_versions(from, into)?;
         self.fold(VERSION, versions.into_iter().map(|(a, b)| (a.max(b), a.min(b))))?;
-        self.fold(APPLICATION, [(from, into)])
+        self.fold(APPLICATION, [(from, into)])?;
+        self.resettle_all(into)
     }
 
     /// The rows of two owners that have the same key.

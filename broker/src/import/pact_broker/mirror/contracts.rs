@@ -38,8 +38,10 @@ pub fn mirror(db: &mut Db, history: &History, stored: &Applications) -> Result<(
         let mut spare: HashMap<_, _> = before.iter().map(|it| (&it.version, it)).collect();
         for history::Publication { version, sha, created_at } in &theirs.publications {
             db.now = (*created_at).into();
-            let known = spare.remove(version).map(|it| (it.content.id, it.created_at));
-            if known != Some((contents[&**sha].id, db.now)) {
+            let known = spare.remove(version);
+            if known.map(|it| (it.content.id, it.created_at)) != Some((contents[&**sha].id, db.now))
+            {
+                known.map(|old| db.delete_publication(old)).transpose()?;
                 db.publish(&stored[&*theirs.pair.consumer].versions[version], contents[&**sha])?;
             }
         }

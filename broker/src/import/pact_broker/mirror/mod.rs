@@ -35,11 +35,11 @@ pub fn apply(db: &mut Db, history: &History, overwrite: bool) -> Result<()> {
     contracts::mirror(db, history, &stored)?;
     placements::mirror(db, history, &stored, was_empty)?;
     for theirs in &history.applications {
-        // Saving the details works out what is pending, so it comes after the results.
         let details = theirs.details.clone();
         let mut ours = Application { details, ..stored[&*theirs.name].application.clone() };
         db.now = theirs.updated_at.into();
         db.update_application(&mut ours)?;
+        db.resettle_all(ours.id)?;
         seal::set(db, &ours)?;
     }
     db.now = Time::now();
