@@ -234,3 +234,17 @@ fn two_applications_cannot_share_one_status() {
         assert!(refusal.contains("web already uses"), "{refusal}");
     }
 }
+
+#[test]
+#[ignore = "it makes a thousand changes, one after another"]
+fn the_last_status_that_github_takes_is_no_success() {
+    let (broker, mut host, sha, web) = story("github", json!({}));
+    for _ in 0..495 {
+        broker.passes("api 1", &web);
+        host.shows(&sha, "success");
+        broker.fails("api 1", &web);
+        host.shows(&sha, "failure");
+    }
+    broker.passes("api 1", &web);
+    assert!(host.shows(&sha, "pending")["description"].as_str().unwrap().contains("no more"));
+}

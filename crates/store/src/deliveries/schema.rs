@@ -88,6 +88,7 @@ table! {
         wanted -> Text,
         description -> Text,
         sent -> Nullable<Text>,
+        requests -> Integer,
         attempts -> Integer,
         error -> Nullable<Text>,
         due_at -> BigInt,

@@ -18,6 +18,7 @@ pub struct CommitStatus {
     pub wanted: CommitState,
     pub description: String,
     pub sent: Option<String>,
+    pub requests: i32,
     pub attempts: i32,
     pub error: Option<String>,
     pub due_at: Time,

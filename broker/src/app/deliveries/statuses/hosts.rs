@@ -99,6 +99,11 @@ pub fn call(
     Ok(call)
 }
 
+/// GitHub takes 1,000 statuses for a commit. The last one stays for good, so it must not be a success.
+pub fn is_nearly_full(kind: CodeHost, requests: i32) -> bool {
+    kind == CodeHost::GitHub && requests >= 990
+}
+
 pub fn reception(kind: CodeHost, sent: CommitState, attempt: &Attempt) -> Reception {
     let response = match &attempt.response {
         Ok(response) => response,

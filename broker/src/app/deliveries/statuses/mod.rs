@@ -46,7 +46,13 @@ pub fn want(db: &mut Db, to: &Repository, version: &Version, findings: &[Finding
     let Some(worst) = with(Verdict::No).or(with(Verdict::Unknown)).or(with(Verdict::Yes)) else {
         return Ok(());
     };
+    let old = db.commit_status(version.application_id, &sha)?;
+    let requests = old.as_ref().map_or(0, |old| old.requests);
     let (wanted, description) = match (worst.verdict, &worst.environment) {
+        (Verdict::Yes, _) if hosts::is_nearly_full(to.kind, requests) => (
+            CommitState::Pending,
+            "This commit can take no more statuses. Push a new one.".to_owned(),
+        ),
         (Verdict::Yes, None) => (CommitState::Success, "Safe to merge.".to_owned()),
         (Verdict::Yes, Some(_)) => (
             CommitState::Success,
@@ -63,11 +69,12 @@ pub fn want(db: &mut Db, to: &Repository, version: &Version, findings: &[Finding
         wanted,
         description,
         sent: None,
+        requests,
         attempts: 0,
         error: None,
         due_at: db.now,
     };
-    if let Some(old) = db.commit_status(status.application_id, &status.sha)? {
+    if let Some(old) = old {
         let is_same_page = (old.version_id, &old.environment) == (version.id, &status.environment);
         if old.version_id > version.id || (is_same_page && old.wanted == wanted) {
             return Ok(());
@@ -105,7 +112,8 @@ impl Claim for StatusClaim {
             let id = repository.application_id;
             db.occupy_repository(id, until)?;
             // From here on the host may show either state, even if no answer ever comes.
-            let status = CommitStatus { sent: None, ..db.next_commit_status(id)? };
+            let due = db.next_commit_status(id)?;
+            let status = CommitStatus { sent: None, requests: due.requests + 1, ..due };
             db.save_commit_status(status.clone())?;
             let version = db.versions_by_id(&[status.version_id])?.pop();
             Ok(Self {
