@@ -20,10 +20,9 @@ Timings = Iterator[tuple[str, float]]
 
 
 class Broker:
-    def __init__(self, programs: Path, folder: Path, port: int) -> None:
-        self.programs, self.folder, self.port = programs, folder, port
+    def __init__(self, programs: Path, folder: Path, port: int, database: str = "") -> None:
+        self.programs, self.folder, self.port, self.database = programs, folder, port, database
         self.url = f"http://127.0.0.1:{port}"
-        self.database = str(folder / "broker.db")
 
     def call(self, method: str, path: str, body: Json | bytes | None = None) -> bytes:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=600)
@@ -38,7 +37,17 @@ class Broker:
 
     def time(self, method: str, path: str, body: Json | None = None) -> float:
         payload = json.dumps(body).encode() if body is not None else None
-        return median(lambda: self.call(method, path, payload))
+        return median(lambda: self.call(method, path, payload), before=self.forget)
+
+    def forget(self) -> None:
+        """After a write, a broker has no remembered answer to give."""
+        if self.database:
+            self.call("PUT", "/pacticipants/bystander/labels/idle")
+
+    def start_replica(self) -> None:
+        command = self.programs / "contract-broker", "--port", "0", "--database", self.database
+        with serving(*command, folder=self.folder) as port:
+            Broker(self.programs, self.folder, port).call("GET", "/diagnostic/status/dependencies")
 
     def fill(self, calls: Iterable[Call]) -> None:
         """Makes the calls over many connections, in about their order."""
@@ -73,9 +82,22 @@ class Broker:
         slowest, worker = 0.0, threading.Thread(target=work)
         worker.start()
         while worker.is_alive():
-            slowest = max(slowest, once(lambda: self.call("GET", path)))
+            slowest = max(slowest, once(lambda: self.call("GET", f"{path}&at={time.time_ns()}")))
             time.sleep(0.002)
         return slowest
+
+
+@contextmanager
+def empty_database(folder: Path, postgres: str | None) -> Iterator[str]:
+    if postgres is None:
+        yield str(folder / "broker.db")
+        return
+    name, psql = f"shapes_{time.time_ns()}", ["psql", "--quiet", postgres, "--command"]
+    subprocess.run([*psql, f"CREATE DATABASE {name}"], check=True)
+    try:
+        yield f"{postgres.rpartition('/')[0]}/{name}"
+    finally:
+        subprocess.run([*psql, f"DROP DATABASE {name} WITH (FORCE)"], check=True)
 
 
 @contextmanager
@@ -88,7 +110,7 @@ def serving(*command: str | Path, folder: Path) -> Iterator[int]:
         while "http://127.0.0.1:" not in (printed := log.read_text()):
             if process.poll() is not None:
                 raise RuntimeError(printed)
-            time.sleep(0.01)
+            time.sleep(0.001)
         yield int(printed.split("http://127.0.0.1:")[1].split()[0].strip("/.,"))
     finally:
         process.kill()
@@ -101,10 +123,11 @@ def once(work: Callable[[], object]) -> float:
     return (time.perf_counter() - began) * 1000
 
 
-def median(work: Callable[[], object]) -> float:
+def median(work: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
     """In milliseconds: of nine runs, or of as many as fit in half a second."""
-    runs = [once(work)]
+    runs: list[float] = []
     while len(runs) < 9 and sum(runs) < 500:
+        before()
         runs.append(once(work))
     return statistics.median(runs)
 

@@ -69,6 +69,10 @@ def deep(broker: Broker, scale: int) -> Timings:
     yield "latest pact", broker.time("GET", "/pacts/provider/api/consumer/web/branch/main/latest")
     for path in ["versions?page=1", "branches"]:
         yield path, broker.time("GET", f"{web}/{path}")
+    stale = (f"{web}/branches/stale{number}" for number in count())
+    yield "deleting a branch", median(lambda: broker.call("DELETE", next(stale)))
+    yield "changing an application", broker.time("PATCH", "/pacticipants/api", {"displayName": "A"})
+    yield "start-up", median(broker.start_replica)
     for page in ["", "/application?name=web", "/matrix?consumer=web&provider=api"]:
         yield f"/ui{page}", broker.time("GET", f"/ui{page}")
 
@@ -81,6 +85,8 @@ def deep(broker: Broker, scale: int) -> Timings:
         "import": lambda: command("import", "export.jsonl", database="copy.db"),
         "clean-up of 10,000": lambda: command("clean-up", "--apply", *CLEAN_UP),
     }
+    if broker.database.startswith("postgres"):
+        del jobs["backup"]
     stalls: list[float] = []
 
     def watch(job: Callable[[], None]) -> None:
