@@ -71,6 +71,45 @@ fn a_pact_is_pending_until_the_provider_s_branch_passes_it() {
 }
 
 #[test]
+fn a_pact_is_pending_again_when_its_only_pass_on_the_main_branch_goes() {
+    let question = json!({"providerVersionBranch": "main"});
+    for path in ["versions/1", "branches/main/versions/1", "branches/main", "the result"] {
+        let broker = team();
+        broker.builds_on("main", "api 1");
+        let result = broker.reports("api 1", "web 2", json!({"success": true}));
+        assert_eq!(selected(&broker, &question), ["/live pending", "/main"]);
+        match path {
+            "the result" => broker.delete(href(&result, "self")).ok(),
+            _ => broker.delete(&format!("/pacticipants/api/{path}")).ok(),
+        };
+        // A main branch that is made anew takes over the passes of no other.
+        broker.builds_on("main", "api 2");
+        assert_eq!(selected(&broker, &question), ["/live pending", "/main pending"], "{path}");
+    }
+}
+
+#[test]
+fn a_new_main_branch_does_not_take_over_the_old_one_s_later_passes() {
+    let broker = team();
+    broker.builds_on("next", "api 1").builds_on("main", "api 2").passes("api 2", "web 2");
+    broker.send("PATCH", "/pacticipants/api", json!({"mainBranch": "next"})).ok();
+    let question = json!({"providerVersionBranch": "next"});
+    assert_eq!(selected(&broker, &question), ["/live pending", "/main pending"]);
+}
+
+#[test]
+fn a_repeated_selection_follows_its_body_and_a_write_on_another_replica() {
+    let (broker, live) = (team(), json!({"consumerVersionSelectors": [{"deployed": true}]}));
+    let replica = broker.replica();
+    for _ in 0..4 {
+        assert_eq!(selected(&broker, &json!({})), ["/live pending", "/main pending"]);
+        assert_eq!(selected(&broker, &live), ["/live pending"]);
+    }
+    replica.deploys("web 3", "production");
+    assert_eq!(selected(&broker, &live), ["/feature pending"]);
+}
+
+#[test]
 fn work_in_progress_stays_until_it_is_passed_on_purpose() {
     let broker = team();
     broker.builds_on("main", "api 1").passes("api 1", "web 1").passes("api 1", "web 2");

@@ -139,7 +139,7 @@ fn a_yes_is_not_remembered_past_a_write_on_another_replica() {
     broker.publishes("web 1", "orders", "/a").deploys("orders 1", "production");
     for success in [true, false, true, false] {
         broker.reports("orders 1", "web 1", json!({"success": success}));
-        for _ in 0..2 {
+        for _ in 0..4 {
             assert_eq!(replica.can_deploy("web 1", "production"), Some(success));
         }
     }
