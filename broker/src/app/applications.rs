@@ -76,6 +76,10 @@ pub fn list(
     label: Option<&str>,
     window: Window,
 ) -> Result<Page<Described>> {
+    if search.is_empty() && label.is_none() {
+        let items = db.some_applications(window)?;
+        return Ok(Page { items: describe(db, items)?, total: db.count_applications()? });
+    }
     let mut all = db.applications()?;
     all.retain(|Application { name, details, .. }| {
         [name].into_iter().chain(&details.display_name).any(|name| is_found_by(name, search))

@@ -9,6 +9,9 @@ pub fn find(db: &mut Db, consumer: &str, provider: &str) -> Result<Integration> 
 }
 
 pub fn list(db: &mut Db, search: &str, window: Window) -> Result<Page<Integration>> {
+    if search.is_empty() {
+        return Ok(Page { items: db.some_integrations(window)?, total: db.count_integrations()? });
+    }
     let mut all = db.integrations()?;
     all.retain(|pair| is_found_by(&pair.consumer, search) || is_found_by(&pair.provider, search));
     Ok(Page::of(all, window))

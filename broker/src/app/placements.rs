@@ -126,10 +126,16 @@ pub fn live(
     filter: &Filter,
 ) -> Result<(Vec<Placement>, Environment)> {
     let environment = environments::find(db, environment)?;
-    let mut found = db.live_placements_in(environment.id)?;
+    let mut found = match &filter.application {
+        Some(name) => {
+            let application = Vec::from_iter(db.application(name)?.map(|it| it.id));
+            db.live_placements(&application)?
+        }
+        None => db.live_placements_in(environment.id)?,
+    };
+    found.sort_by_key(|live| -live.id);
     found.retain(|live| {
-        live.kind == kind
-            && filter.application.as_ref().is_none_or(|name| *name == live.application)
+        (live.kind, live.environment_id) == (kind, environment.id)
             && filter.version.as_ref().is_none_or(|number| *number == live.version.number)
             && filter.instance.as_ref().is_none_or(|instance| *instance == live.instance)
     });

@@ -5,6 +5,7 @@ mod context;
 mod failure;
 mod fields;
 mod links;
+mod list;
 mod memory;
 mod observe;
 mod origin;
@@ -16,6 +17,7 @@ pub use context::{Context, Reply, Shared, accepts, saved_status, shared, to_json
 pub use failure::{logged, no_such_route, render_errors};
 pub use fields::Fields;
 pub use links::{Link, Links};
+pub use list::{List, Written};
 pub use memory::{Lasts, Memory};
 pub use observe::{Observer, metrics, observe};
 pub use origin::{base_url, parse_base_url};

@@ -1,43 +1,12 @@
-use actix_web::http::StatusCode;
-use contract_store::{Db, Window};
-use serde_json::{Value, json};
+use contract_store::Window;
+use serde_json::json;
 use url::form_urlencoded;
 
-use super::{Context, Fields, Link, Links, Reply, to_json};
-use crate::error::Result;
+use super::{Fields, List, Written, list::Address};
 
 const KEYS: [&str; 4] = ["page", "size", "pageNumber", "pageSize"];
 const USUAL_SIZE: u32 = 100;
 const LARGEST_SIZE: u32 = 10_000;
-
-/// Where a list was asked for.
-pub struct Address {
-    pub links: Links,
-    here: Link,
-    query: String,
-}
-
-impl Address {
-    pub fn here(&self) -> Link {
-        self.here.clone()
-    }
-}
-
-impl Context {
-    /// A list can be long, so it is rendered as well as read away from the threads that serve the gate.
-    pub async fn list(
-        &self,
-        work: impl FnOnce(&mut Db, &Address) -> Result<Value> + Send + 'static,
-    ) -> Reply {
-        let at = Address {
-            links: self.links.clone(),
-            here: self.here(),
-            query: self.query_string().to_owned(),
-        };
-        let json = self.store.scan(move |db| work(db, &at).map(|list| to_json(&list))).await?;
-        self.reply_with_json(StatusCode::OK, json)
-    }
-}
 
 /// The page of a list that a client asked for. Asking for none gives the whole list.
 #[derive(Clone, Copy)]
@@ -70,11 +39,12 @@ impl Paging {
     }
 
     /// Adds the page's place in the list, and links to its neighbours that keep the other filters.
-    pub fn describe(self, at: &Address, total: i64, mut list: Value) -> Value {
+    pub fn describe(self, at: &Address, total: i64, mut list: List) -> List {
         let Some(Page { number, size }) = self.0 else { return list };
         let pages = (total + size - 1) / size;
-        list["page"] =
+        let page =
             json!({"number": number, "size": size, "totalElements": total, "totalPages": pages});
+        list = list.field("page", Written::one(&page));
         for (relation, page, exists) in
             [("previous", number - 1, number > 1), ("next", number + 1, number < pages)]
         {
@@ -85,7 +55,7 @@ impl Paging {
                 query.extend_pairs(kept.filter(|(key, _)| !KEYS.contains(&key.as_ref())));
                 query.extend_pairs([("page", page.to_string()), ("size", size.to_string())]);
                 link.href += &format!("?{}", query.finish());
-                list["_links"][relation] = json!(link);
+                list = list.link(&[relation], link);
             }
         }
         list

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::{
     app::{Page, Saved, applications},
     error::Result,
-    http::{Body, Context, Fields, Reply},
+    http::{Body, Context, Fields, List, Reply, Written},
     pact::views::applications as view,
 };
 
@@ -89,9 +89,8 @@ pub async fn labels(cx: Context) -> Reply {
     let (_, paging) = cx.search()?;
     cx.list(move |db, at| {
         let Page { items, total } = Page::of(db.label_names()?, paging.window());
-        let labels = Vec::from_iter(items.iter().map(|name| json!({"name": name})));
-        let list = json!({"_embedded": {"labels": labels}, "_links": {"self": at.here()}});
-        Ok(paging.describe(at, total, list))
+        let labels = Written::each(&items, |name| json!({"name": name}));
+        Ok(paging.describe(at, total, List::at(at.here()).embed("labels", labels)))
     })
     .await
 }

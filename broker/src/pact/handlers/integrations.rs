@@ -4,17 +4,15 @@ use serde_json::{Value, json};
 
 use crate::{
     app::integrations,
-    http::{Context, Links, Reply},
+    http::{Context, Links, List, Reply, Written},
 };
 
 pub async fn list(cx: Context) -> Reply {
     let (search, paging) = cx.search()?;
     cx.list(move |db, at| {
         let page = integrations::list(db, &search, paging.window())?;
-        let mut list = json!({"_links": {"self": at.here()}});
-        list["_embedded"]["integrations"] =
-            page.items.iter().map(|pair| view(&at.links, pair)).collect();
-        Ok(paging.describe(at, page.total, list))
+        let items = Written::each(&page.items, |pair| view(&at.links, pair));
+        Ok(paging.describe(at, page.total, List::at(at.here()).embed("integrations", items)))
     })
     .await
 }

@@ -4,7 +4,10 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{placements, version_stub, without_nulls};
-use crate::{app::applications::Described, http::Links};
+use crate::{
+    app::applications::Described,
+    http::{Links, List, Written},
+};
 
 pub fn application(links: &Links, described: &Described) -> Value {
     let Application { name, details, created_at, updated_at, .. } = &described.application;
@@ -37,20 +40,14 @@ pub fn application(links: &Links, described: &Described) -> Value {
     }))
 }
 
-pub fn list(links: &Links, applications: &[Described]) -> Value {
-    let items = applications.iter().map(|it| application(links, it)).collect_vec();
-    let names = applications.iter().map(|it| &it.application.name);
-    let item_links = names.map(|name| links.application(name).named(name)).collect_vec();
-    json!({
-        "_embedded": {"pacticipants": items},
-        "pacticipants": items,
-        "_links": {
-            "self": links.root().then("/pacticipants"),
-            "pb:pacticipants-with-label": links.root().then("/pacticipants/label/{label}"),
-            "pb:pacticipants": item_links,
-            "pacticipants": item_links,
-        },
-    })
+pub fn list(links: &Links, all: &[Described]) -> List {
+    let items = Written::each(all, |it| application(links, it));
+    let link = |it: &Described| links.application(&it.application.name).named(&it.application.name);
+    List::at(links.root().then("/pacticipants"))
+        .embed("pacticipants", items.clone())
+        .field("pacticipants", items)
+        .link(&["pb:pacticipants-with-label"], links.root().then("/pacticipants/label/{label}"))
+        .links(&["pb:pacticipants", "pacticipants"], Written::each(all, link))
 }
 
 pub fn label(links: &Links, application: &str, label: &Label) -> Value {

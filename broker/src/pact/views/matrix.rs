@@ -1,9 +1,8 @@
-use std::{collections::HashMap, rc::Rc};
+use std::collections::HashMap;
 
 use contract_model::{ContractKind, api::gate::Summary, gate::Method};
 use contract_store::{Id, RefKind, Time};
 use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
 
 use super::{SelfLink, environments, refs};
 use crate::{
@@ -11,7 +10,7 @@ use crate::{
         Notice,
         gate::{Answer, Line, Table},
     },
-    http::Links,
+    http::{Links, Written},
 };
 
 #[derive(Serialize)]
@@ -24,8 +23,8 @@ pub struct Matrix<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Row {
-    consumer: Rc<RawValue>,
-    provider: Rc<RawValue>,
+    consumer: Written,
+    provider: Written,
     pact: Contract,
     verification_result: Option<Verification>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -111,15 +110,14 @@ fn row<'a>(parties: &mut Parties<'a>, line: &'a Line) -> Row {
 struct Parties<'a> {
     links: &'a Links,
     table: &'a Table,
-    written: HashMap<Id, Rc<RawValue>>,
+    written: HashMap<Id, Written>,
 }
 
 impl Parties<'_> {
-    fn write(&mut self, name: &str, version: Option<(Id, &str)>) -> Rc<RawValue> {
+    fn write(&mut self, name: &str, version: Option<(Id, &str)>) -> Written {
         let Self { links, table, written } = self;
         let party = |version| {
-            let party = Party { name, version, _links: links.application(name).into() };
-            Rc::from(to_raw_value(&party).expect("views have a JSON form"))
+            Written::one(&Party { name, version, _links: links.application(name).into() })
         };
         let Some((id, number)) = version else { return party(None) };
         if let Some(known) = written.get(&id) {

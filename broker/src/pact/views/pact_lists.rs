@@ -1,10 +1,9 @@
-use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{application_stub, pacts, version_stub};
 use crate::{
     app::contracts::Found,
-    http::{Link, Links},
+    http::{Link, Links, List, Written},
 };
 
 fn title(found: &Found) -> String {
@@ -12,14 +11,13 @@ fn title(found: &Found) -> String {
 }
 
 /// Each named as its consumer.
-fn item_links(links: &Links, all: &[Found]) -> Vec<Link> {
-    let link = |it: &Found| {
+fn item_links(links: &Links, all: &[Found]) -> Written {
+    Written::each(all, |it| {
         links.pact(&it.pair, &it.publication.version).named(&it.pair.consumer).titled(title(it))
-    };
-    all.iter().map(link).collect()
+    })
 }
 
-pub fn latest(links: &Links, here: Link, all: &[Found]) -> Value {
+pub fn latest(links: &Links, here: Link, all: &[Found]) -> List {
     let latest =
         |it: &Found| links.contracts(&it.pair).then("/latest").named(title(it)).titled(title(it));
     let item = |found @ Found { pair, publication, .. }: &Found| {
@@ -32,21 +30,18 @@ pub fn latest(links: &Links, here: Link, all: &[Found]) -> Value {
             "_links": {"self": [latest(found), links.pact(pair, &publication.version)]},
         })
     };
-    let item_links = all.iter().map(latest).collect_vec();
-    json!({
-        "pacts": all.iter().map(item).collect_vec(),
-        "_links": {"self": here, "pb:pacts": item_links, "pacts": item_links},
-    })
+    List::at(here)
+        .field("pacts", Written::each(all, item))
+        .links(&["pb:pacts", "pacts"], Written::each(all, latest))
 }
 
-pub fn of_provider(links: &Links, here: Link, provider: &str, all: &[Found]) -> Value {
-    let (provider, pacts) = (links.application(provider).named(provider), item_links(links, all));
-    json!({
-        "_links": {"self": here, "pb:provider": provider, "pb:pacts": pacts, "provider": provider, "pacts": pacts},
-    })
+pub fn of_provider(links: &Links, here: Link, provider: &str, all: &[Found]) -> List {
+    List::at(here)
+        .link(&["pb:provider", "provider"], links.application(provider).named(provider))
+        .links(&["pb:pacts", "pacts"], item_links(links, all))
 }
 
-pub fn of_pair(links: &Links, here: Link, consumer: &str, provider: &str, all: &[Found]) -> Value {
+pub fn of_pair(links: &Links, here: Link, consumer: &str, provider: &str, all: &[Found]) -> List {
     let item = |Found { pair, publication, .. }: &Found| {
         json!({
             "createdAt": publication.created_at,
@@ -54,21 +49,9 @@ pub fn of_pair(links: &Links, here: Link, consumer: &str, provider: &str, all: &
             "_links": {"self": links.pact(pair, &publication.version)},
         })
     };
-    let [consumer_link, provider_link] =
-        [consumer, provider].map(|name| links.application(name).named(name));
-    let pacts = item_links(links, all);
-    let mut list = json!({
-        "_links": {
-            "self": here,
-            "pb:consumer": consumer_link,
-            "pb:provider": provider_link,
-            "pb:pact-versions": pacts,
-            "pb:pacts": pacts,
-            "consumer": consumer_link,
-            "provider": provider_link,
-            "pact-versions": pacts,
-        },
-    });
-    list["_embedded"]["pacts"] = all.iter().map(item).collect();
-    list
+    List::at(here)
+        .embed("pacts", Written::each(all, item))
+        .link(&["pb:consumer", "consumer"], links.application(consumer).named(consumer))
+        .link(&["pb:provider", "provider"], links.application(provider).named(provider))
+        .links(&["pb:pact-versions", "pb:pacts", "pact-versions"], item_links(links, all))
 }

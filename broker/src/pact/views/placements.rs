@@ -1,9 +1,8 @@
 use contract_store::{Environment, Placement, PlacementKind};
-use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{application_stub, environments, version_stub, without_nulls};
-use crate::http::{Link, Links};
+use crate::http::{Link, Links, List, Written};
 
 /// The protocol has one shape for deployments and releases, in two sets of words.
 pub struct Words {
@@ -57,9 +56,9 @@ pub fn list(
     kind: PlacementKind,
     all: &[Placement],
     environment: &Environment,
-) -> Value {
-    let items = all.iter().map(|it| placement(links, it, environment)).collect_vec();
-    json!({"_embedded": {Words::of(kind).list: items}, "_links": {"self": here}})
+) -> List {
+    List::at(here)
+        .embed(Words::of(kind).list, Written::each(all, |it| placement(links, it, environment)))
 }
 
 /// Links to those of one kind, each named as its environment.

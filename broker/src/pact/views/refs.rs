@@ -1,10 +1,12 @@
 use contract_store::{Membership, Ref, RefKind, Time};
-use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::SelfLink;
-use crate::{app::refs::Member, http::Links};
+use crate::{
+    app::refs::Member,
+    http::{Links, List, Written},
+};
 
 /// A branch or tag as a version embeds it.
 #[derive(Serialize)]
@@ -54,12 +56,9 @@ pub fn branch(links: &Links, application: &str, branch: &Ref) -> Value {
     })
 }
 
-pub fn branches(links: &Links, application: &str, all: &[Ref]) -> Value {
-    json!({
-        "_embedded": {"branches": all.iter().map(|it| branch(links, application, it)).collect_vec()},
-        "_links": {
-            "self": links.application(application).then("/branches"),
-            "pb:branches": all.iter().map(|it| links.branch(application, &it.name).named(&it.name)).collect_vec(),
-        },
-    })
+pub fn branches(links: &Links, application: &str, all: &[Ref]) -> List {
+    let link = |it: &Ref| links.branch(application, &it.name).named(&it.name);
+    List::at(links.application(application).then("/branches"))
+        .embed("branches", Written::each(all, |it| branch(links, application, it)))
+        .links(&["pb:branches"], Written::each(all, link))
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{pacts, placements, refs, without_nulls};
 use crate::{
     app::versions::Described,
-    http::{Link, Links},
+    http::{Link, Links, List, Written},
 };
 
 /// A version, with links to record it in each environment.
@@ -50,19 +50,11 @@ fn listed(links: &Links, application: &str, described: &Described) -> Value {
     }))
 }
 
-pub fn list(links: &Links, here: Link, application: &str, all: &[Described]) -> Value {
-    let numbers = all.iter().map(|it| &it.version.number);
-    let item_links =
-        numbers.map(|number| links.version(application, number).named(number)).collect_vec();
-    let mut list = json!({
-        "_links": {
-            "self": here,
-            "pb:pacticipant": links.application(application),
-            "pb:versions": item_links,
-            "pacticipant": links.application(application),
-            "versions": item_links,
-        },
-    });
-    list["_embedded"]["versions"] = all.iter().map(|it| listed(links, application, it)).collect();
-    list
+pub fn list(links: &Links, here: Link, application: &str, all: &[Described]) -> List {
+    let link =
+        |it: &Described| links.version(application, &it.version.number).named(&it.version.number);
+    List::at(here)
+        .embed("versions", Written::each(all, |it| listed(links, application, it)))
+        .link(&["pb:pacticipant", "pacticipant"], links.application(application))
+        .links(&["pb:versions", "versions"], Written::each(all, link))
 }

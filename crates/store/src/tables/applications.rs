@@ -1,7 +1,7 @@
 use contract_model::name;
 use diesel::prelude::*;
 
-use crate::{Db, Id, Result, Time, connection::run, schema::applications};
+use crate::{Db, Id, Result, Time, Window, connection::run, schema::applications};
 
 #[derive(Clone, Debug, Queryable, Selectable)]
 pub struct Application {
@@ -36,8 +36,17 @@ impl Db {
 
     /// By name.
     pub fn applications(&mut self) -> Result<Vec<Application>> {
+        self.some_applications(Window::ALL)
+    }
+
+    pub fn some_applications(&mut self, window: Window) -> Result<Vec<Application>> {
         let query = applications::table.order((applications::likeness, applications::name));
+        let query = query.offset(window.offset).limit(window.limit);
         run!(self, query.select(Application::as_select()), load)
+    }
+
+    pub fn count_applications(&mut self) -> Result<i64> {
+        run!(self, applications::table.count(), get_result)
     }
 
     /// The names that differ from this one only in case and punctuation.

@@ -3,7 +3,7 @@ use diesel::prelude::*;
 
 use super::contents::COLUMNS;
 use crate::{
-    Application, Content, Db, Id, Result, Time,
+    Application, Content, Db, Id, Result, Time, Window,
     connection::run,
     schema::{applications, contents, integrations},
 };
@@ -80,8 +80,16 @@ impl Db {
 
     /// By consumer, then provider.
     pub fn integrations(&mut self) -> Result<Vec<Integration>> {
+        self.some_integrations(Window::ALL)
+    }
+
+    pub fn some_integrations(&mut self, window: Window) -> Result<Vec<Integration>> {
         let order = (consumers.field(applications::name), providers.field(applications::name));
-        run!(self, all!().order(order), load)
+        run!(self, all!().order(order).offset(window.offset).limit(window.limit), load)
+    }
+
+    pub fn count_integrations(&mut self) -> Result<i64> {
+        run!(self, integrations::table.count(), get_result)
     }
 
     /// Those in which the application is on either side.
