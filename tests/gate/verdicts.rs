@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::TestBroker;
+use crate::support::{TestBroker, pact};
 
 fn official_answer(
     broker: &TestBroker,
@@ -116,6 +116,19 @@ fn a_fixture_set_beside_a_passing_pact_must_pass_too() {
 }
 
 #[test]
+fn consumers_that_a_tag_or_a_main_branch_leaves_out_are_named() {
+    let broker = TestBroker::start();
+    broker.publishes_on("trunk", "web 1", &[pact("web", "orders", &["/a"])]);
+    broker.publishes("ios 1", "orders", "/a").passes("orders 1", "ios 1");
+    for (target, names) in [("mainBranch=true", "web."), ("tag=prdo", "ios, web.")] {
+        let question =
+            format!("/matrix?q[][pacticipant]=orders&q[][version]=1&latest=true&{target}");
+        let reason = broker.get(&question).ok()["summary"]["reason"].to_string();
+        assert!(reason.contains(&format!("do not count: {names}")), "{reason}");
+    }
+}
+
+#[test]
 fn what_does_not_exist_is_never_a_yes() {
     let broker = TestBroker::start();
     broker.builds_on("main", "web 1");
@@ -124,6 +137,12 @@ fn what_does_not_exist_is_never_a_yes() {
         "q[][pacticipant]=Web&q[][version]=1",
         "q[][pacticipant]=web&q[][version]=",
         "q[][pacticipant]=web&q[][version]=1&environment=prod",
+        "q[][pacticipant]=web&q[][version]=1&environment=",
+        "q[][pacticipant]=web&q[][version]=1&latest=true&tag=",
+        "q[][pacticipant]=web&q[][version]=1&branch=",
+        "q[][pacticipant]=web&q[][latest]=true&q[][branch]=&environment=test",
+        "q[][pacticipant]=web&q[][latest]=true&q[][tag]=&environment=test",
+        "q[][pacticipant]=web&q[][environment]=&environment=test",
     ] {
         assert!(
             broker.get(&format!("/matrix?{query}")).is(400)["errors"][0].is_string(),

@@ -64,8 +64,13 @@ fn the_latest_report_of_its_tests_counts_even_for_old_contracts() {
 #[test]
 fn a_live_failure_outranks_a_document_even_once_deleted() {
     let broker = with_live_consumer();
-    broker.fails("carts 1", "web 1").documents("1", document(&["/a"]), Some(true)).ok();
+    broker.passes("carts 1", "web 1");
+    let failure = broker.reports("carts 1", "web 1", json!({"success": false}));
+    broker.documents("1", document(&["/a"]), Some(true)).ok();
     assert_eq!(broker.can_deploy("carts 1", "production"), Some(false));
+    assert_eq!(latest_result(&broker)["success"], false);
+    broker.delete(failure["_links"]["self"]["href"].as_str().unwrap()).ok();
+    assert_eq!(broker.can_deploy("carts 1", "production"), None);
 
     broker.documents("2", document(&["/a"]), Some(true)).ok();
     let failure = broker.reports("carts 2", "web 1", json!({"success": false}));

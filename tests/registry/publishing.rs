@@ -129,6 +129,10 @@ fn past_the_sunset_only_a_version_that_has_been_there_can_be_deployed() {
     project.write("schemas/a.v1.json", past).run("publish schemas").exits(0);
     can_deploy("2").exits(1).says("no new consumer version");
     can_deploy("1").exits(0);
+    broker.put("/pacticipants/web/versions/2/tags/next", json!({})).ok();
+    let all_tagged = "q[][pacticipant]=web&q[][tag]=next&ignore[][pacticipant]=smart-cart-agent";
+    let answer = broker.get(&format!("/matrix?{all_tagged}&environment=production")).ok();
+    assert_eq!(answer["summary"]["deployable"], false);
 
     project.write("schemas/a.v1.json", json!({"x-registry": {"status": "retired"}}));
     project.run("publish schemas").exits(1).says("web 1, live in production, depends on it");

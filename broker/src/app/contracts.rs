@@ -76,7 +76,7 @@ pub fn find(db: &mut Db, locator: &Locator) -> Result<Found> {
     Ok(Found { pair, publication, others: found })
 }
 
-fn distinct_before(db: &mut Db, later: &Publication) -> Result<Option<Publication>> {
+pub fn distinct_before(db: &mut Db, later: &Publication) -> Result<Option<Publication>> {
     let Publication { version_id: version, content, .. } = *later;
     let among = Among::DistinctBefore { version, content: content.id };
     Ok(db.publications(content.integration_id, content.kind, among, Window::first(1))?.pop())

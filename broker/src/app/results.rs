@@ -100,9 +100,12 @@ pub fn latest_of_version(
     Ok(all)
 }
 
+/// What counts for the provider version that was last to verify it.
 fn latest_of(db: &mut Db, pair: Integration, content: Content) -> Result<Option<Described>> {
-    let latest = db.results_of(content.id, Window::first(1))?.pop();
-    latest.map(|result| describe(db, pair, content, result)).transpose()
+    let Some(last) = db.results_of(content.id, Window::first(1))?.pop() else { return Ok(None) };
+    db.counting_result(content.id, last.version_id)?
+        .map(|result| describe(db, pair, content, result))
+        .transpose()
 }
 
 fn describe(

@@ -6,7 +6,9 @@ use contract_model::{
     ContractKind,
     gate::{Assessment, Pair, Policy},
 };
-use contract_store::{Among, Content, Db, Id, Integration, Publication, Verification, Window};
+use contract_store::{
+    Among, Content, Db, Id, Integration, Publication, Verification, Version, Window,
+};
 use itertools::Itertools;
 
 use super::{
@@ -92,8 +94,11 @@ impl Evidence {
             &policy,
         )?;
         let mut evidence = Self { meeting, policy, publications, checks, objections };
-        if has_target && question.is_narrow() {
+        if has_target && evidence.meeting.absent.is_empty() {
             evidence.add_remarks(db)?;
+            if question.is_narrow() {
+                evidence.warn_of_unpublished();
+            }
         }
         Ok(evidence)
     }
@@ -116,44 +121,39 @@ impl Evidence {
         })
     }
 
+    /// What the registry says of the named versions.
     fn add_remarks(&mut self, db: &mut Db) -> Result<()> {
-        let mut warnings = Vec::new();
-        for (name, version) in &self.meeting.named {
-            let is_party = |it: &Item| {
-                it.publication.version_id == version.id
-                    || it.provider_version_id() == Some(version.id)
-            };
-            let contents = self
-                .items()
-                .filter(is_party)
-                .map(|it| it.publication.content)
-                .unique_by(|it| it.id)
-                .collect_vec();
-            for remark in
-                registry::remarks(db, version, self.meeting.environment.as_ref(), &contents)?
-            {
+        let fixtures = self.items().filter(|it| registry::is_fixtures(&it.publication.content));
+        let parties = fixtures.flat_map(|it| {
+            let versions = [it.publication.version_id].into_iter().chain(it.provider_version_id());
+            versions.map(move |version| (version, it.publication.content))
+        });
+        let contents =
+            parties.unique_by(|(version, content)| (*version, content.id)).into_group_map();
+        let Meeting { named, environment, warnings, .. } = &mut self.meeting;
+        for (_, version) in named {
+            let Some(contents) = contents.get(&version.id) else { continue };
+            for remark in registry::remarks(db, version, environment.as_ref(), contents)? {
                 match remark.level {
                     Level::Error => self.objections.push((Some(version.id), remark.text)),
                     _ => warnings.push(remark.text),
                 }
             }
-            let is_consumer = self
-                .meeting
-                .integrations
-                .values()
-                .any(|pair| pair.consumer_id == version.application_id);
-            if is_consumer
-                && self.meeting.absent.is_empty()
-                && self.publications.iter().all(|it| it.version_id != version.id)
+        }
+        Ok(())
+    }
+
+    fn warn_of_unpublished(&mut self) {
+        let Meeting { named, integrations, warnings, .. } = &mut self.meeting;
+        for (name, Version { id, application_id, number, .. }) in named {
+            if integrations.values().any(|pair| pair.consumer_id == *application_id)
+                && self.publications.iter().all(|it| it.version_id != *id)
             {
                 warnings.push(format!(
-                    "{name} {} has published no contracts, though other versions of it have.",
-                    version.number
+                    "{name} {number} has published no contracts, though other versions of it have."
                 ));
             }
         }
-        self.meeting.warnings.append(&mut warnings);
-        Ok(())
     }
 }
 

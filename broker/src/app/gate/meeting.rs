@@ -22,8 +22,8 @@ pub struct Meeting {
     pub subjects: HashSet<Id>,
     pub integrations: HashMap<Id, Integration>,
     pub sides: HashMap<Id, Side>,
-    /// Live versions of the subjects that are in the sides only because they stay.
-    pub staying: Vec<Placement>,
+    /// Live versions of the subjects that are in the sides only because they stay, by id.
+    pub staying: HashMap<Id, Vec<Placement>>,
     pub ignored: HashMap<Id, Side>,
     pub environments: Vec<Environment>,
     /// Where the versions would go, if that is an environment.
@@ -57,7 +57,7 @@ impl Meeting {
             subjects: HashSet::new(),
             integrations: HashMap::new(),
             sides: HashMap::new(),
-            staying: Vec::new(),
+            staying: HashMap::new(),
             ignored: HashMap::new(),
             absent: Vec::new(),
             warnings: Vec::new(),
@@ -132,7 +132,23 @@ impl Meeting {
         for version in versions {
             widen(&mut self.sides, version.application_id, Some(&[version]));
         }
+        if question.target.is_some() && self.environment.is_none() {
+            self.warn_of_absent_consumers();
+        }
         Ok(())
+    }
+
+    /// They do not count, as in an environment. But a tag can be misspelt, and a main branch unset.
+    fn warn_of_absent_consumers(&mut self) {
+        let is_absent = |id| {
+            !self.subjects.contains(id) && self.sides[id].as_ref().is_some_and(BTreeMap::is_empty)
+        };
+        let absent = self.integrations.values().filter(|pair| is_absent(&pair.consumer_id));
+        let names = absent.map(|pair| &pair.consumer).sorted().dedup().join(", ");
+        if !names.is_empty() {
+            self.warnings
+                .push(format!("Consumers with no version {} do not count: {names}.", self.target));
+        }
     }
 
     fn add_staying(
@@ -144,16 +160,17 @@ impl Meeting {
         selectors.retain(|_, all| {
             all.iter().all(|selector| selector.replacing != Replacing::Everything)
         });
-        self.staying = db.live_placements(&selectors.keys().copied().collect_vec())?;
-        self.staying.retain(|live| {
+        let mut staying = db.live_placements(&selectors.keys().copied().collect_vec())?;
+        staying.retain(|live| {
             let is_replaced =
                 selectors[&live.version.application_id].iter().any(|it| it.replacing.covers(live));
             let is_named = self.named.iter().any(|(_, version)| version.id == live.version.id);
             live.environment_id == environment.id && !is_replaced && !is_named
         });
-        for Placement { version, .. } in &self.staying {
+        for Placement { version, .. } in &staying {
             widen(&mut self.sides, version.application_id, Some(std::slice::from_ref(version)));
         }
+        self.staying = staying.into_iter().into_group_map_by(|live| live.version.id);
         Ok(())
     }
 
@@ -161,7 +178,7 @@ impl Meeting {
     pub fn brings(&self, application: Id, version: Option<Id>) -> bool {
         self.subjects.contains(&application)
             && has(&self.sides[&application], version)
-            && !self.staying.iter().any(|live| Some(live.version.id) == version)
+            && !version.is_some_and(|id| self.staying.contains_key(&id))
     }
 
     pub fn ignores(&self, application: Id, version: Option<Id>) -> bool {

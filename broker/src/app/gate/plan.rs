@@ -46,7 +46,7 @@ pub fn plan(db: &mut Db, links: &Links, ask: Ask) -> Result<Plan> {
         .map(|(index, (_, it))| (it.application_id, index))
         .collect();
     let mut roles: HashMap<Id, Role> = HashMap::new();
-    for live in &meeting.staying {
+    for live in meeting.staying.values().flatten() {
         let index = moves[&live.version.application_id];
         let role = roles.entry(live.version.id).or_insert(Role::Leaving(index));
         if !replacing[index].covers(live) {

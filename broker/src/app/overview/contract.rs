@@ -69,16 +69,13 @@ pub fn counterpart(
     Opened { pair, publication, .. }: &Opened,
     version: Option<&str>,
 ) -> Result<Option<(Publication, String)>> {
-    let Content { id: content, kind, .. } = publication.content;
+    let kind = publication.content.kind;
     let found = match version {
         Some(number) => Some(
             db.publication(pair, kind, number)?
                 .or_not_found(|| format!("A {} of {} {number}", kind.noun(), pair.consumer))?,
         ),
-        None => {
-            let among = Among::DistinctBefore { version: publication.version_id, content };
-            db.publications(pair.id, kind, among, Window::first(1))?.pop()
-        }
+        None => contracts::distinct_before(db, publication)?,
     };
     found.map(|it| Ok((it.clone(), db.document(it.content.id)?))).transpose()
 }

@@ -50,7 +50,7 @@ pub async fn can_i_deploy(cx: Context) -> Reply {
         version: Some(query.required("version", Fields::name)),
         ..Selector::default()
     };
-    let (environment, tag) = (query.name("environment"), query.name("to"));
+    let (environment, tag) = (given(&mut query, "environment"), given(&mut query, "to"));
     if environment.is_some() == tag.is_some() {
         query.fault("environment", "give either an environment, or a tag as `to`");
     }
@@ -127,9 +127,9 @@ fn read(mut query: Fields, mut selectors: Vec<Selector>) -> Result<(Question, Sh
     let tagged = |name| {
         if latest { Pick::Head(RefKind::Tag, name) } else { Pick::Members(RefKind::Tag, name) }
     };
-    let mut targets = Vec::from_iter(query.name("environment").map(Pick::live_in));
-    targets.extend(query.name("tag").map(tagged));
-    targets.extend(query.name("branch").map(|name| Pick::Head(RefKind::Branch, name)));
+    let mut targets = Vec::from_iter(given(&mut query, "environment").map(Pick::live_in));
+    targets.extend(given(&mut query, "tag").map(tagged));
+    targets.extend(given(&mut query, "branch").map(|name| Pick::Head(RefKind::Branch, name)));
     targets.extend(query.is_set("mainBranch").then_some(Pick::MainHead(RefKind::Branch)));
     if targets.len() > 1 {
         query.fault("environment", "give only one of environment, tag, branch and mainBranch");
@@ -151,16 +151,20 @@ fn read(mut query: Fields, mut selectors: Vec<Selector>) -> Result<(Question, Sh
     query.finish((question, showing))
 }
 
+/// A name that may be left out, but not empty: a pipeline's unset variable must not turn its
+/// question into another.
+fn given(fields: &mut Fields, key: &str) -> Option<String> {
+    fields.has(key).then(|| fields.required(key, Fields::name))
+}
+
 fn read_selector(item: &mut Fields) -> Selector {
-    // An unset variable in a pipeline must not turn into a question about every version.
-    let version = item.has("version").then(|| item.required("version", Fields::name));
     let selector = Selector {
         application: item.required("pacticipant", Fields::name),
-        version,
-        branch: item.name("branch"),
+        version: given(item, "version"),
+        branch: given(item, "branch"),
         main_branch: item.is_set("mainBranch"),
-        tag: item.name("tag"),
-        environment: item.name("environment"),
+        tag: given(item, "tag"),
+        environment: given(item, "environment"),
         latest: item.is_set("latest"),
         replacing: Replacing::Everything,
     };

@@ -43,8 +43,7 @@ impl Assessment {
         policy: &Policy,
         now: DateTime<Utc>,
     ) -> Self {
-        let rank = |run: &Run| (run.method == Method::Live, run.id);
-        let Some(run) = runs.clone().max_by_key(rank) else {
+        let Some(run) = runs.clone().max_by_key(Run::rank) else {
             return Self {
                 verdict: Verdict::Unknown,
                 state: State::Missing,
@@ -58,7 +57,7 @@ impl Assessment {
                 (Outcome::Passed, Outcome::Failed) | (Outcome::Failed, Outcome::Passed)
             )
         };
-        let contradicts = runs.filter(is_opposite).max_by_key(rank);
+        let contradicts = runs.filter(is_opposite).max_by_key(Run::rank);
         let is_blocked = contradicts.is_some() && policy.on_conflict == OnConflict::Block;
         let state = State::of(&run, policy, now);
         let verdict = match (run.outcome, state) {

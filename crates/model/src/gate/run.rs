@@ -13,6 +13,13 @@ pub struct Run {
     pub at: DateTime<Utc>,
 }
 
+impl Run {
+    /// Of the runs of one pair the highest counts: the latest live one, or else the latest static one.
+    pub fn rank(&self) -> (bool, i64) {
+        (self.method == Method::Live, self.id)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {

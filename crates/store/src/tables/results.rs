@@ -88,6 +88,14 @@ impl Db {
         Ok(found)
     }
 
+    /// The one that the gate goes by.
+    pub fn counting_result(&mut self, content: Id, version: Id) -> Result<Option<Verification>> {
+        Ok(self
+            .results_of_pairs(&[(content, version)])?
+            .into_iter()
+            .max_by_key(|it| it.run().rank()))
+    }
+
     /// What a provider version made of any content of one integration.
     pub fn results_by(&mut self, version: Id, integration: Id) -> Result<Vec<Verification>> {
         // `+ 0` keeps the planner from starting at the integration, which has far more rows.
@@ -137,20 +145,18 @@ impl Db {
         })
     }
 
-    /// Deleting a pair's latest result leaves the pair unverified. Otherwise deleting a failure
-    /// would bring back the pass that it had overruled.
+    /// Deleting the result that counts leaves its pair unverified. Otherwise deleting a failure
+    /// would bring back a pass that it had overruled.
     pub fn delete_result(&mut self, result: &Verification, provider: Id) -> Result<()> {
-        let pair = results::content_id
-            .eq(result.content_id)
-            .and(results::version_id.eq(result.version_id));
-        let latest: Option<Id> =
-            run!(self, results::table.filter(pair).select(dsl::max(results::id)), get_result)?;
-        if latest == Some(result.id) {
-            run!(
-                self,
-                diesel::update(results::table.filter(pair)).set(results::withdrawn.eq(true)),
-                execute
-            )?;
+        if self
+            .counting_result(result.content_id, result.version_id)?
+            .is_some_and(|it| it.id == result.id)
+        {
+            let pair = results::content_id
+                .eq(result.content_id)
+                .and(results::version_id.eq(result.version_id));
+            let update = diesel::update(results::table.filter(pair));
+            run!(self, update.set(results::withdrawn.eq(true)), execute)?;
         }
         run!(self, diesel::delete(results::table.find(result.id)), execute)?;
         self.resettle(provider, &[result.content_id])
