@@ -5,7 +5,7 @@ use crate::support::TestBroker;
 
 const PUBLISH: &str = "--publish --provider-version 1 --provider-branch main";
 
-fn publish(broker: &TestBroker, branch: &str, pacts: &[Value], fixtures: &[Value]) {
+pub fn publish(broker: &TestBroker, branch: &str, pacts: &[Value], fixtures: &[Value]) {
     let project = broker.project();
     for (index, contract) in pacts.iter().chain(fixtures).enumerate() {
         project.write(&format!("contracts/{index}.json"), contract);
@@ -26,7 +26,7 @@ fn fixtures(requires: &str) -> Value {
     json!({"consumer": "web", "provider": "shop", "interactions": [interaction]})
 }
 
-fn pact_for(call: &str) -> Value {
+pub fn pact_for(call: &str) -> Value {
     pact("3.0.0", json!([expects_ok(call)]))
 }
 

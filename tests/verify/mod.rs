@@ -10,6 +10,7 @@ mod provider;
 mod reports;
 mod scenarios;
 mod settings;
+mod uncommitted;
 
 use serde_json::{Value, json};
 

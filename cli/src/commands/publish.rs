@@ -96,11 +96,14 @@ impl Arguments {
         super::lock::check(paths.iter().chain(&self.registry))?;
         let mut publication = read_files(context, &paths, self.registry.as_deref())?;
         if publication.pacts.len() + publication.fixtures.len() > 0 {
-            let commit = self.commit.or_else(build::version);
-            let version = self.consumer_app_version.or_else(|| commit.clone());
-            let missing = "there is no commit to take a version from; pass --consumer-app-version";
-            publication.version = Some(version.ok_or_else(|| Failure::Usage(missing.into()))?);
-            publication.commit = commit;
+            publication.commit = self.commit.or_else(build::unmodified_commit);
+            // A dry run stores nothing, and is most useful before a commit.
+            let rehearsed = || self.dry_run.then(build::Commit::find).flatten().map(|it| it.id);
+            let version = self.consumer_app_version.or(publication.commit.clone());
+            publication.version = Some(build::version_to_store(
+                version.or_else(rehearsed),
+                "--consumer-app-version",
+            )?);
             publication.branch = self.branch.or_else(build::branch);
             self.tags.extend(publication.branch.clone().filter(|_| self.tag_with_git_branch));
         } else if publication.registry == Files::default() {

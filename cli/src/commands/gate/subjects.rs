@@ -155,7 +155,7 @@ impl Subjects {
             return Ok(given);
         }
         let is_alone = self.0.iter().filter(|(name, _)| *name == "pacticipant").count() == 1;
-        let version = is_alone.then(build::version).flatten();
+        let version = is_alone.then(build::Commit::find).flatten().map(|commit| commit.id);
         version
             .map(Some)
             .ok_or_else(|| Failure::Usage(format!("give a --version for {application}")))

@@ -89,10 +89,9 @@ impl Arguments {
     pub fn run(mut self, context: &Context) -> Result {
         let (document, _) = read(&self.contract_file)?;
         let (commit, branch) =
-            (self.commit.or_else(build::version), self.branch.or_else(build::branch));
-        let missing = "there is no commit to take a version from; pass --provider-app-version";
+            (self.commit.or_else(build::unmodified_commit), self.branch.or_else(build::branch));
         let version = self.provider_app_version.or_else(|| commit.clone());
-        let version = version.ok_or_else(|| Failure::Usage(missing.into()))?;
+        let version = build::version_to_store(version, "--provider-app-version")?;
         self.tags.extend(branch.clone().filter(|_| self.tag_with_git_branch));
         let (tests, build_url) = (self.tests.read()?, self.build_url.or_else(build::url));
         let publication =

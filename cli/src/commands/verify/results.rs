@@ -27,8 +27,8 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(options: &'a Options, publishing: &'a Publishing) -> Result<Self> {
-        let version = (publishing.provider_version.clone().or_else(build::version))
-            .ok_or_else(|| Failure::Usage("--publish needs --provider-version".to_owned()))?;
+        let version =
+            build::version_to_store(publishing.provider_version.clone(), "--provider-version")?;
         name::check(&version)
             .map_err(|cause| Failure::Usage(format!("--provider-version {cause}")))?;
         Ok(Self { provider: options.provider()?, version, branch: publishing.branch(), publishing })
@@ -42,7 +42,7 @@ impl<'a> Subject<'a> {
             branch: self.branch,
             tags: self.publishing.provider_tags.clone(),
             build_url: self.publishing.build_url.clone().or_else(build::url),
-            commit: build::version(),
+            commit: build::unmodified_commit(),
         };
         let receipt = provider::publish::send(context, self.provider, &self.version, &publication)?;
         receipt.notices.iter().for_each(|notice| context.printer.progress(&notice.text));
