@@ -150,3 +150,16 @@ fn a_version_on_another_instance_stays_for_questions_and_plans() {
             .says("orders 2 fails the pact of web 1");
     }
 }
+
+#[test]
+fn recording_prints_the_gate_s_warnings() {
+    let broker = deadlocked();
+    broker.builds_on("main", "web 3");
+    for command in ["record-deployment", "record-release"] {
+        broker
+            .project()
+            .run(&format!("{command} -a web -e 3 --environment production --if-deployable"))
+            .exits(0)
+            .says("warning: web 3 has published no contracts");
+    }
+}

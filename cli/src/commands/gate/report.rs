@@ -72,7 +72,7 @@ fn paragraphs<'a>(
     notices: &[Notice],
 ) -> Vec<String> {
     let notices = notices.iter().map(|notice| match notice.level {
-        Level::Warning => format!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", Plain(&notice.text)),
+        Level::Warning => warning(&notice.text),
         _ => Plain(&notice.text).to_string(),
     });
     blocking.map(|explained| Plain(explained).to_string()).chain(notices).collect()
@@ -97,11 +97,15 @@ pub fn decided(broker: &Broker, question: &Ask, decided: &Decided) -> String {
     let how = if record.action == Action::Deployment { "deployed to" } else { "released in" };
     let what =
         Plain(format!("{} as {how} {}.", record.versions.iter().join(", "), record.environment));
-    let doubt = match record.verdict {
-        Verdict::Yes => String::new(),
-        other => format!("\n{DOUBTFUL}warning:{DOUBTFUL:#} the gate's answer was {}", other.word()),
-    };
-    format!("Recorded {what}{doubt}\nDecision {id}")
+    let notices = decided.judgement.notices.iter().filter(|it| it.level == Level::Warning);
+    let doubt = (record.verdict != Verdict::Yes)
+        .then(|| format!("the gate's answer was {}", record.verdict.word()));
+    let warnings = notices.map(|it| &it.text).chain(&doubt).map(|it| warning(it) + "\n").join("");
+    format!("Recorded {what}\n{warnings}Decision {id}")
+}
+
+fn warning(text: &str) -> String {
+    format!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", Plain(text))
 }
 
 pub fn plan(plan: &Plan) -> String {
