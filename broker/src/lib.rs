@@ -15,7 +15,7 @@ mod serve;
 mod tls;
 mod ui;
 
-use std::{error::Error, io, process::ExitCode};
+use std::{error::Error, io, path::Path, process::ExitCode};
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
@@ -38,7 +38,8 @@ struct Arguments {
         global = true,
         env = "CONTRACT_BROKER_LOG_LEVEL",
         default_value = "info",
-        value_name = "LEVEL"
+        value_name = "LEVEL",
+        help_heading = "Logging"
     )]
     log_level: Level,
 }
@@ -71,6 +72,13 @@ struct Database {
     )]
     #[arg(default_value = "contract-broker.db", value_name = "FILE|URL")]
     location: String,
+}
+
+impl Database {
+    /// Whether opening it would make a new SQLite file.
+    fn is_missing(&self) -> bool {
+        !self.location.contains("://") && !Path::new(&self.location).is_file()
+    }
 }
 
 pub fn main() -> ExitCode {

@@ -6,7 +6,7 @@ use std::{
 use serde_json::json;
 
 use super::closed;
-use crate::support::{TestBroker, pact};
+use crate::support::{Project, TestBroker, pact};
 
 #[test]
 fn a_limited_token_writes_only_for_its_own() {
@@ -91,4 +91,25 @@ fn a_write_token_does_not_stand_in_for_the_first_admin_token() {
     BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     process.kill().and_then(|()| process.wait()).unwrap();
     assert_eq!(open.get("/api/tokens").ok()[1]["caller"]["role"], "admin");
+}
+
+#[test]
+fn only_creating_a_token_makes_a_database_and_it_says_so() {
+    let folder = Project::new();
+    let run = |arguments: &str| {
+        let mut command = TestBroker::command();
+        let output =
+            command.args(arguments.split(' ')).current_dir(folder.path("")).output().unwrap();
+        (output.status.success(), String::from_utf8(output.stderr).unwrap())
+    };
+    for arguments in ["token list", "token revoke 1", "clean-up"] {
+        let (is_done, stderr) = run(arguments);
+        assert!(!is_done && stderr.contains("there is no database contract-broker.db"), "{stderr}");
+        assert!(!folder.path("contract-broker.db").exists());
+    }
+    let (is_done, stderr) = run("token create");
+    assert!(is_done && stderr.contains("Made a new database, contract-broker.db"), "{stderr}");
+    for arguments in ["token create", "token list", "token revoke 1"] {
+        assert_eq!(run(arguments), (true, String::new()));
+    }
 }

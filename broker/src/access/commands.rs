@@ -51,8 +51,17 @@ enum Command {
 impl Arguments {
     pub fn run(self) -> Result<(), Box<dyn Error>> {
         let operator = Caller::unlimited("operator", Role::Admin);
-        let store =
-            Store::open(&self.database.location)?.as_caller(operator, "contract-broker token");
+        let (location, is_new) = (&self.database.location, self.database.is_missing());
+        let hint = "hint: run this in the broker's folder, or give its --database";
+        if is_new && !matches!(self.command, Command::Create { .. }) {
+            return Err(format!("there is no database {location}\n{hint}").into());
+        }
+        let store = Store::open(location)?.as_caller(operator, "contract-broker token");
+        if is_new {
+            eprintln!(
+                "Made a new database, {location}; the token works only on a broker that serves it."
+            );
+        }
         let lines = System::new().block_on(async {
             match self.command {
                 Command::Create { name, role, applications, environments, valid_days } => {
