@@ -49,6 +49,10 @@ impl Commit {
         Some(Self { id: of_ci.or_else(|| git(&["rev-parse", "HEAD"]))?, is_from_git })
     }
 
+    pub fn origin(&self) -> &'static str {
+        if self.is_from_git { "git's HEAD" } else { "the commit that CI is building" }
+    }
+
     /// Whether the files may differ from it, as they may when git cannot tell. CI is believed.
     fn is_modified(&self) -> bool {
         let status = ["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"];

@@ -163,3 +163,21 @@ fn recording_prints_the_gate_s_warnings() {
             .says("warning: web 3 has published no contracts");
     }
 }
+
+#[test]
+fn an_unknown_version_that_was_not_given_is_traced_to_its_source() {
+    let broker = deadlocked();
+    let project = broker.project().with_variable("CI_COMMIT_SHA", "abc");
+    for (command, code) in [
+        ("can-i-deploy --to-environment production", 1),
+        ("can-i-merge", 1),
+        ("plan --to-environment production", 2),
+        ("record-deployment --environment production", 2),
+    ] {
+        let hint =
+            "hint: that version is the commit that CI is building; publish or verify it first";
+        project.run(&format!("{command} -a web")).exits(code).says("numbered `abc`").says(hint);
+        let given = project.run(&format!("{command} -a web -e abc"));
+        assert!(!given.exits(code).stderr.contains("hint"), "{given:?}");
+    }
+}

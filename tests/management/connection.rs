@@ -54,6 +54,7 @@ fn a_refused_connection_is_tried_again() {
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let run = Project::new().run(&format!("list-environments --retries 1 -b http://{closed}"));
     run.exits(3).says("trying again").says("could not reach the broker");
+    run.says("is `contract-broker` running there?");
 }
 
 #[test]
@@ -81,4 +82,11 @@ fn a_file_without_certificates_is_refused() {
     let project = Project::new();
     project.write("ca.pem", "text");
     project.run("list-environments --ssl-certificate ca.pem").exits(2).says("no certificate");
+}
+
+#[test]
+fn a_bare_status_comes_with_its_url_but_no_credentials() {
+    let (stderr, _) = run_against(&["404 Not Found"], "list-environments -u me -p secret", 2);
+    assert!(stderr.contains("answered 404 Not Found for http://127.0.0.1:"), "{stderr}");
+    assert!(stderr.contains("/prefix/environments") && !stderr.contains("secret"), "{stderr}");
 }

@@ -125,3 +125,17 @@ fn one_provider_cannot_answer_for_another_whose_name_differs_in_case() {
     run.exits(2).says("a contract with shop, not Shop");
     broker.get("/pacticipants/shop/versions/1").is(404);
 }
+
+#[test]
+fn finding_nothing_names_the_broker_and_a_similar_provider() {
+    let (broker, provider) = (TestBroker::start(), Provider::agreeable());
+    publish(&broker, "main", &[pact_for("GET /a")], &[]);
+    for (name, lack) in [
+        ("shops", "no application `shops`; did you mean `shop`?"),
+        ("Shop", "no application `Shop`; did you mean `shop`?"),
+        ("web", "no contracts with `web`"),
+    ] {
+        let verify = provider.verify("").replace("--provider shop", &format!("--provider {name}"));
+        broker.project().run(&verify).exits(1).says(&format!("at {}/ has {lack}", broker.url));
+    }
+}

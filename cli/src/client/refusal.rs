@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use contract_model::{Fault, text::root_cause};
+use contract_verifier::without_credentials;
 use itertools::Itertools;
 use reqwest::{StatusCode, blocking::Response, header::LOCATION};
 use serde::Deserialize;
@@ -32,12 +33,13 @@ pub fn explain(response: Response) -> Failure {
             String::from_utf8_lossy(place.as_bytes())
         ));
     }
+    let url = without_credentials(response.url());
     let refusal: Refusal = response.json().unwrap_or_default();
     let message = match (refusal.error, refusal.errors) {
         (Some(message), _) => message,
         (_, Some(Errors::List(messages))) => messages.join("\n"),
         (_, Some(Errors::ByField(fields))) => fields.values().flatten().join("\n"),
-        _ => format!("the broker answered {status}"),
+        _ => format!("the broker answered {status} for {url}"),
     };
     match status {
         StatusCode::CONFLICT | StatusCode::UNPROCESSABLE_ENTITY => Failure::Refused(message),
@@ -56,7 +58,8 @@ pub fn unreachable(error: reqwest::Error) -> Failure {
     let place = error.url().map(|url| format!(" at {}", url.origin().ascii_serialization()));
     let cause = root_cause(&error.without_url());
     Failure::Broker(format!(
-        "could not reach the broker{}: {cause}\nhint: set --broker-base-url or PACT_BROKER_BASE_URL",
+        "could not reach the broker{}: {cause}\n\
+         hint: is `contract-broker` running there? --broker-base-url or PACT_BROKER_BASE_URL says where to look",
         place.unwrap_or_default()
     ))
 }

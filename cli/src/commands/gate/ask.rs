@@ -61,19 +61,30 @@ impl CanIDeploy {
                 .printer
                 .warning("without --to-environment, this says nothing about what is live");
         }
-        self.patience.answer(context, question, self.record)
+        self.patience.answer(context, &self.subjects, question, self.record)
     }
 }
 
 impl CanIMerge {
     pub fn run(self, context: &Context) -> Result {
-        self.patience.answer(context, Ask { main_branch: true, ..self.subjects.ask()? }, false)
+        let question = Ask { main_branch: true, ..self.subjects.ask()? };
+        self.patience.answer(context, &self.subjects, question, false)
     }
 }
 
 impl Patience {
-    fn answer(&self, context: &Context, question: Ask, record: bool) -> Result {
-        let answered = self.print_answer(context, question, record);
+    fn answer(
+        &self,
+        context: &Context,
+        subjects: &Subjects,
+        question: Ask,
+        record: bool,
+    ) -> Result {
+        let answered = self.print_answer(context, question, record).map(|judgement| {
+            let hint = judgement.notices.iter().find_map(|notice| subjects.hint(&notice.text));
+            hint.iter().for_each(|hint| context.printer.progress(hint));
+            (judgement.verdict == Verdict::Yes).into()
+        });
         if !self.dry_run {
             return answered;
         }
@@ -84,20 +95,20 @@ impl Patience {
         Ok(Answer::Yes)
     }
 
-    fn print_answer(&self, context: &Context, question: Ask, record: bool) -> Result {
+    fn print_answer(&self, context: &Context, question: Ask, record: bool) -> Result<Judgement> {
         let broker = context.broker.connect()?;
         let judgement = self.wait_for(context, &broker, &question)?;
         if !record {
             context
                 .printer
                 .answer(&judgement, || report::judgement(&broker, &question, &judgement));
-            return Ok((judgement.verdict == Verdict::Yes).into());
+            return Ok(judgement);
         }
         let request = Decide { question, action: Action::Question, if_deployable: false };
         let decided: Decided =
             broker.send(Method::POST, broker.url(&["api", "decisions"]), &request)?;
         context.printer.answer(&decided, || report::decided(&broker, &request.question, &decided));
-        Ok((decided.judgement.verdict == Verdict::Yes).into())
+        Ok(decided.judgement)
     }
 
     fn wait_for(&self, context: &Context, broker: &Broker, question: &Ask) -> Result<Judgement> {

@@ -18,8 +18,9 @@ impl Plan {
     pub fn run(self, context: &Context) -> Result {
         let question = Ask { environment: Some(self.to_environment), ..self.subjects.ask()? };
         let broker = context.broker.connect()?;
-        let plan: gate::Plan =
-            broker.send(Method::POST, broker.url(&["api", "plan"]), &question)?;
+        let plan: gate::Plan = broker
+            .send(Method::POST, broker.url(&["api", "plan"]), &question)
+            .map_err(|failure| self.subjects.explain(failure))?;
         context.printer.answer(&plan, || report::plan(&plan));
         Ok(plan.blocked.is_empty().into())
     }

@@ -24,8 +24,9 @@ impl Arguments {
         let question = Ask { environment: Some(self.environment), ..self.subjects.ask()? };
         let request = Decide { question, action, if_deployable: self.if_deployable };
         let broker = context.broker.connect()?;
-        let decided: Decided =
-            broker.send(Method::POST, broker.url(&["api", "decisions"]), &request)?;
+        let decided: Decided = broker
+            .send(Method::POST, broker.url(&["api", "decisions"]), &request)
+            .map_err(|failure| self.subjects.explain(failure))?;
         context.printer.answer(&decided, || report::decided(&broker, &request.question, &decided));
         Ok(decided.recorded.into())
     }

@@ -100,7 +100,7 @@ impl Subjects {
     /// The question, as yet without a target.
     pub fn ask(&self) -> Result<Ask> {
         let mut ask = Ask::default();
-        for group in self.0.chunk_by(|_, (next, _)| !matches!(*next, "pacticipant" | "ignore")) {
+        for group in self.groups() {
             let application = &group[0].1;
             let value = |flag: &str| {
                 let found = group
@@ -136,6 +136,33 @@ impl Subjects {
         let names = listed.split(',').map(str::trim).filter(|name| !name.is_empty());
         ask.ignore.extend(names.map(|name| Named { application: name.to_owned(), version: None }));
         Ok(ask)
+    }
+
+    /// Says where the version came from, if it was not given and the broker's words are about it.
+    pub fn hint(&self, said: &str) -> Option<String> {
+        let is_silent =
+            |(name, _): &(&str, _)| matches!(*name, "pacticipant" | "application-instance");
+        let is_implied = self.groups().any(|group| group.iter().all(is_silent));
+        let commit = is_implied.then(build::Commit::find).flatten()?;
+        said.contains(&format!("no version numbered `{}`", commit.id)).then(|| {
+            format!(
+                "hint: that version is {}; publish or verify it first, or give --version",
+                commit.origin()
+            )
+        })
+    }
+
+    /// The failure, with the hint if it applies.
+    pub fn explain(&self, failure: Failure) -> Failure {
+        match self.hint(&failure.to_string()) {
+            Some(hint) => Failure::Usage(format!("{failure}\n{hint}")),
+            None => failure,
+        }
+    }
+
+    /// Each application, with the flags that are about it.
+    fn groups(&self) -> impl Iterator<Item = &[(&'static str, String)]> {
+        self.0.chunk_by(|_, (next, _)| !matches!(*next, "pacticipant" | "ignore"))
     }
 
     /// A lone application with nothing said of its version is the one being built.

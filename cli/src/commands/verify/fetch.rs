@@ -1,6 +1,6 @@
 //! Contracts from the broker.
 
-use contract_model::{fixture::PinnedFixtures, pact::Pact};
+use contract_model::{fixture::PinnedFixtures, pact::Pact, text::did_you_mean};
 use contract_verifier::{Loader, Original, without_credentials};
 use itertools::Itertools;
 use reqwest::Method;
@@ -13,7 +13,7 @@ use super::{
     options::{Options, Publishing},
 };
 use crate::{
-    client::Broker,
+    client::{Broker, resource},
     failure::{Failure, Result},
     printer::Printer,
     sources::contracts::is_alike,
@@ -29,7 +29,7 @@ pub fn selected(
     let (provider, branch) = (options.provider()?, publishing.branch());
     // The broker knows a provider only from its first contract on.
     if broker.find::<Value>(broker.url(&["pacticipants", provider]))?.is_none() {
-        return broker.get::<Value>(broker.url(&[])).map(|_| Vec::new());
+        return none(broker, provider, printer);
     }
     let mut question = json!({
         "contractKinds": ["pact", "fixtures"],
@@ -51,6 +51,9 @@ pub fn selected(
     let warnings =
         notices.flatten().filter_map(|it| it["text"].as_str()?.strip_prefix("Warning: "));
     warnings.unique().for_each(|warning| printer.warning(warning));
+    if items.is_empty() {
+        return none(broker, provider, printer);
+    }
     let fetch = |item: &Value| {
         let url =
             link(&item["_links"], "self").ok_or_else(|| unreadable("a contract without a link"))?;
@@ -59,6 +62,20 @@ pub fn selected(
         Ok(Found { is_pending, ..one(broker, provider, &url, is_alike)? })
     };
     items.iter().map(fetch).collect()
+}
+
+/// No contracts, with a word on why: the name or the broker may be the wrong one.
+fn none(broker: &Broker, provider: &str, printer: &Printer) -> Result<Vec<Found>> {
+    let list: Value = broker.get(broker.url(&["pacticipants"]))?;
+    let applications = resource::items(&list, "/_embedded/pacticipants");
+    let names = applications.iter().filter_map(|it| it["name"].as_str());
+    let lack = if names.clone().contains(&provider) {
+        format!("no contracts with `{provider}` for the selected consumer versions")
+    } else {
+        format!("no application `{provider}`{}", did_you_mean(provider, names))
+    };
+    printer.warning(format!("the broker at {} has {lack}", without_credentials(&broker.url(&[]))));
+    Ok(Vec::new())
 }
 
 /// `Shop` and `shop` can be two applications, and a result for one must not come from the other.
