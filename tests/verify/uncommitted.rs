@@ -40,8 +40,15 @@ fn changed_files_are_not_their_commit() {
         ("publish".into(), "--consumer-app-version"),
         ("publish-provider-contract openapi.json --provider shop".into(), "--provider-app-version"),
     ];
+    let names_head = || {
+        let listener = Provider::start(|_| Answer::status(404));
+        project.run(&format!("publish -a 1 -b {}", listener.url)).exits(2);
+        listener.asked().pop().unwrap().json()["commit"] == head
+    };
+    assert!(names_head());
 
     project.write("code", "mended");
+    assert!(!names_head(), "the commit would get the status of other files");
     for step in ["status", "add code"] {
         git(&project, step);
         for (command, flag) in &commands {
