@@ -1,14 +1,12 @@
 //! Answers that were given since the last write. Pipelines that wait for a result ask the same
 //! question again and again, and a provider's parallel builds select and fetch the same pacts.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard},
-};
+use std::sync::{Mutex, MutexGuard};
 
 use actix_web::web::Bytes;
 use chrono::Utc;
 use contract_store::Db;
+use indexmap::IndexMap;
 
 use super::Context;
 use crate::error::Result;
@@ -24,7 +22,7 @@ pub struct Memory(Mutex<Answers>);
 #[derive(Default)]
 struct Answers {
     moment: Moment,
-    by_request: HashMap<Vec<u8>, Bytes>,
+    by_request: IndexMap<Vec<u8>, Bytes>,
     bytes: usize,
 }
 
@@ -81,12 +79,13 @@ impl Memory {
         (moment, answers.by_request.get(request).cloned())
     }
 
-    /// When it is full, what is there stays: replacing it would serve nobody who asks in a circle.
     fn keep(&self, moment: Moment, request: Vec<u8>, answer: &[u8]) {
         let (mut answers, size) = (self.answers(), request.len() + answer.len());
-        if answers.moment == moment && size <= LARGEST_ANSWER && answers.bytes + size <= MOST_BYTES
+        if answers.moment == moment
+            && size <= LARGEST_ANSWER
+            && !answers.by_request.contains_key(&request)
         {
-            answers.bytes += size;
+            answers.make_room(size);
             answers.by_request.insert(request, Bytes::copy_from_slice(answer));
         }
     }
@@ -97,5 +96,31 @@ impl Answers {
         if moment != self.moment {
             *self = Self { moment, ..Self::default() };
         }
+    }
+
+    /// At random: forgetting the oldest would serve nobody who asks in a circle.
+    fn make_room(&mut self, size: usize) {
+        self.bytes += size;
+        while self.bytes > MOST_BYTES {
+            let index = rand::random_range(..self.by_request.len());
+            let (request, answer) =
+                self.by_request.swap_remove_index(index).expect("it is in range");
+            self.bytes -= request.len() + answer.len();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_memory_takes_new_answers_and_does_not_grow() {
+        let (memory, answer) = (Memory::default(), vec![0; 100_000]);
+        for request in (0..=u8::MAX).flat_map(|byte| [vec![byte], vec![byte]]) {
+            memory.keep(Moment::default(), request.clone(), &answer);
+            assert!(memory.answers().by_request.contains_key(&request));
+        }
+        assert_eq!(memory.answers().by_request.len(), MOST_BYTES / 100_001);
     }
 }

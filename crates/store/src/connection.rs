@@ -13,7 +13,7 @@ use crate::{Error, Features, Result, Time, access::Errand};
 /// connection has its own and a write by another empties it.
 const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
-    PRAGMA cache_size = -2000;";
+    PRAGMA cache_size = -1000;";
 
 /// Every query goes from index to index whatever its parameters, so it need not be planned each
 /// time. Left to weigh pages, the planner reads small tables whole, and keeps that plan as they grow.
