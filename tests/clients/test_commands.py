@@ -35,7 +35,7 @@ def test_publish(cli: Cli, broker: Broker, web: str, api: str) -> None:
     for shard in "ab":
         (cli.shell.folder / f"{shard}.json").write_text(json.dumps(pact(web, api, f"/{shard}")))
     build = f"--consumer-app-version {VERSION} --branch feat/x --build-url https://ci.example/7"
-    cli(f"publish a.json {build} --tag beta")
+    assert "Its content is new" in cli(f"publish a.json {build} --tag beta")
     assert "already published" in cli(f"publish b.json {build}", succeeds=False)
     cli(f"publish b.json {build} --merge")
     stored = broker.get("pacts", "provider", api, "consumer", web, "branch", "feat/x", "latest")

@@ -116,16 +116,33 @@ fn a_fixture_set_beside_a_passing_pact_must_pass_too() {
 }
 
 #[test]
-fn consumers_that_a_tag_or_a_main_branch_leaves_out_are_named() {
+fn consumers_that_are_left_out_are_named() {
     let broker = TestBroker::start();
     broker.publishes_on("trunk", "web 1", &[pact("web", "orders", &["/a"])]);
     broker.publishes("ios 1", "orders", "/a").passes("orders 1", "ios 1");
-    for (target, names) in [("mainBranch=true", "web."), ("tag=prdo", "ios, web.")] {
+    for (target, names) in
+        [("mainBranch=true", "web."), ("tag=prdo", "ios, web."), ("environment=test", "ios, web.")]
+    {
         let question =
             format!("/matrix?q[][pacticipant]=orders&q[][version]=1&latest=true&{target}");
         let reason = broker.get(&question).ok()["summary"]["reason"].to_string();
-        assert!(reason.contains(&format!("do not count: {names}")), "{reason}");
+        assert!(
+            reason.contains("Not checked") && reason.contains(&format!(": {names}")),
+            "{reason}"
+        );
     }
+}
+
+#[test]
+fn a_tag_that_is_named_as_an_environment_meets_the_consumers_that_are_recorded_there() {
+    let broker = TestBroker::start();
+    broker
+        .publishes("web 1", "orders", "/a")
+        .deploys("web 1", "production")
+        .fails("orders 1", "web 1");
+    let ask = |tag| broker.project().run(&format!("can-i-deploy -a orders -e 1 --to={tag}"));
+    ask("production").exits(1);
+    ask("").exits(2);
 }
 
 #[test]

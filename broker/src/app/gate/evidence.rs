@@ -6,9 +6,7 @@ use contract_model::{
     ContractKind,
     gate::{Assessment, Pair, Policy},
 };
-use contract_store::{
-    Among, Content, Db, Id, Integration, Publication, Verification, Version, Window,
-};
+use contract_store::{Among, Content, Db, Id, Integration, Publication, Verification, Window};
 use itertools::Itertools;
 
 use super::{
@@ -17,7 +15,7 @@ use super::{
     policy,
 };
 use crate::{
-    app::{Level, registry},
+    app::registry,
     error::{Error, Result},
 };
 
@@ -28,7 +26,7 @@ pub struct Evidence {
     pub meeting: Meeting,
     pub policy: Policy,
     /// In the order of display: by consumer, its newest version first, then by provider.
-    publications: Vec<Publication>,
+    pub publications: Vec<Publication>,
     /// What each content needs, newest provider version first.
     checks: HashMap<Id, Vec<Check>>,
     /// What says no besides the pairs, each with the version that it is about, if that exists.
@@ -95,10 +93,7 @@ impl Evidence {
         )?;
         let mut evidence = Self { meeting, policy, publications, checks, objections };
         if has_target && evidence.meeting.absent.is_empty() {
-            evidence.add_remarks(db)?;
-            if question.is_narrow() {
-                evidence.warn_of_unpublished();
-            }
+            evidence.add_remarks(db, question)?;
         }
         Ok(evidence)
     }
@@ -119,41 +114,6 @@ impl Evidence {
                 (is_brought || meeting.brings(pair.provider_id, version)).then_some(item)
             })
         })
-    }
-
-    /// What the registry says of the named versions.
-    fn add_remarks(&mut self, db: &mut Db) -> Result<()> {
-        let fixtures = self.items().filter(|it| registry::is_fixtures(&it.publication.content));
-        let parties = fixtures.flat_map(|it| {
-            let versions = [it.publication.version_id].into_iter().chain(it.provider_version_id());
-            versions.map(move |version| (version, it.publication.content))
-        });
-        let contents =
-            parties.unique_by(|(version, content)| (*version, content.id)).into_group_map();
-        let Meeting { named, environment, warnings, .. } = &mut self.meeting;
-        for (_, version) in named {
-            let Some(contents) = contents.get(&version.id) else { continue };
-            for remark in registry::remarks(db, version, environment.as_ref(), contents)? {
-                match remark.level {
-                    Level::Error => self.objections.push((Some(version.id), remark.text)),
-                    _ => warnings.push(remark.text),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn warn_of_unpublished(&mut self) {
-        let Meeting { named, integrations, warnings, .. } = &mut self.meeting;
-        for (name, Version { id, application_id, number, .. }) in named {
-            if integrations.values().any(|pair| pair.consumer_id == *application_id)
-                && self.publications.iter().all(|it| it.version_id != *id)
-            {
-                warnings.push(format!(
-                    "{name} {number} has published no contracts, though other versions of it have."
-                ));
-            }
-        }
     }
 }
 

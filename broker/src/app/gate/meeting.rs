@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use contract_model::gate::Named;
-use contract_store::{Db, Environment, Id, Integration, Placement, Version};
+use contract_store::{Db, Environment, Id, Integration, Placement, RefKind, Version};
 use itertools::Itertools;
 
 use super::{Question, Replacing, Selector};
@@ -132,23 +132,29 @@ impl Meeting {
         for version in versions {
             widen(&mut self.sides, version.application_id, Some(&[version]));
         }
-        if question.target.is_some() && self.environment.is_none() {
-            self.warn_of_absent_consumers();
+        if let Some(Pick::Head(RefKind::Tag, name) | Pick::Members(RefKind::Tag, name)) =
+            &question.target
+        {
+            self.add_untagged_consumers(db, name)?;
         }
         Ok(())
     }
 
-    /// They do not count, as in an environment. But a tag can be misspelt, and a main branch unset.
-    fn warn_of_absent_consumers(&mut self) {
-        let is_absent = |id| {
+    /// A tag that is named as an environment stands for it. Consumers that are recorded there
+    /// without the tag would otherwise be overlooked.
+    fn add_untagged_consumers(&mut self, db: &mut Db, tag: &str) -> Result<()> {
+        let Some(environment) = self.environments.iter().find(|it| it.details.name == tag) else {
+            return Ok(());
+        };
+        let is_untagged = |id: &Id| {
             !self.subjects.contains(id) && self.sides[id].as_ref().is_some_and(BTreeMap::is_empty)
         };
-        let absent = self.integrations.values().filter(|pair| is_absent(&pair.consumer_id));
-        let names = absent.map(|pair| &pair.consumer).sorted().dedup().join(", ");
-        if !names.is_empty() {
-            self.warnings
-                .push(format!("Consumers with no version {} do not count: {names}.", self.target));
+        let consumers = self.integrations.values().map(|pair| pair.consumer_id);
+        let untagged = consumers.filter(is_untagged).unique().collect_vec();
+        for version in db.live_versions(environment.id, &untagged)? {
+            widen(&mut self.sides, version.application_id, Some(&[version]));
         }
+        Ok(())
     }
 
     fn add_staying(

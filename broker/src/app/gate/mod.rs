@@ -12,6 +12,7 @@ pub mod newest;
 pub mod plan;
 pub mod policy;
 mod question;
+mod remarks;
 mod table;
 
 pub use answer::Answer;

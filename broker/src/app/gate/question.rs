@@ -8,7 +8,7 @@ use contract_store::{Application, Db, Placement, PlacementKind, RefKind, Version
 use itertools::Itertools;
 
 use crate::{
-    app::pick::Pick,
+    app::{check_name, pick::Pick},
     error::{Error, Result},
 };
 
@@ -57,6 +57,7 @@ impl TryFrom<Ask> for Question {
                 format!("must name from 1 to {MOST_VERSIONS} versions"),
             ));
         }
+        ask.tag.iter().try_for_each(|tag| check_name("tag", tag))?;
         let tag = ask.tag.map(|name| Pick::Head(RefKind::Tag, name));
         let main = ask.main_branch.then_some(Pick::MainHead(RefKind::Branch));
         let targets = [ask.environment.map(Pick::live_in), tag, main].into_iter().flatten();

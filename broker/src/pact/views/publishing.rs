@@ -2,9 +2,12 @@ use contract_store::RefKind;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{application_stub, pacts, version_stub};
+use super::{application_stub, pacts};
 use crate::{
-    app::publishing::{Build, Published},
+    app::{
+        Notice,
+        publishing::{Build, Published},
+    },
     http::Links,
 };
 
@@ -12,19 +15,23 @@ pub fn published(links: &Links, consumer: &str, build: &Build, all: &[Published]
     let number = &build.version;
     let notices = all.iter().map(Published::notice).chain(build.advice()).collect_vec();
     let tag = |name: &String| links.membership(consumer, number, RefKind::Tag, name).named(name);
+    let log = |notice: &Notice| json!({"level": "info", "message": notice.text, "deprecationWarning": "Read `notices`."});
+    // The Rust client shows no notice unless these links have titles.
+    let version = links.version(consumer, number).named(number).titled("Version");
+    let contract = |it: &Published| pacts::link(links, &it.pair, number).titled("Pact");
     json!({
         "notices": notices,
         // What older clients print.
-        "logs": notices.iter().map(|notice| json!({"level": "info", "message": notice.text})).collect_vec(),
+        "logs": notices.iter().map(log).collect_vec(),
         "_embedded": {
             "pacticipant": application_stub(links, consumer),
-            "version": version_stub(links, consumer, number),
+            "version": {"number": number, "_links": {"self": version}},
         },
         "_links": {
-            "pb:pacticipant": links.application(consumer).named(consumer),
-            "pb:pacticipant-version": links.version(consumer, number).named(number),
+            "pb:pacticipant": links.application(consumer).named(consumer).titled("Application"),
+            "pb:pacticipant-version": version,
             "pb:pacticipant-version-tags": build.tags.iter().map(tag).collect_vec(),
-            "pb:contracts": all.iter().map(|it| pacts::link(links, &it.pair, number)).collect_vec(),
+            "pb:contracts": all.iter().map(contract).collect_vec(),
         },
     })
 }

@@ -62,8 +62,9 @@ impl Db {
 
     /// The versions of these applications that are live in an environment, some perhaps twice.
     pub fn live_versions(&mut self, environment: Id, applications: &[Id]) -> Result<Vec<Version>> {
+        // `+ 0` keeps the planner from starting at the environment, which has far more rows.
         let is_live =
-            placements::environment_id.eq(environment).and(placements::ended_at.is_null());
+            (placements::environment_id + 0).eq(environment).and(placements::ended_at.is_null());
         let query = placements::table
             .inner_join(versions::table)
             .filter(is_live)

@@ -75,14 +75,19 @@ impl Db {
                 }
             }
             Backend::Postgres(connection) => {
-                let (contents, versions): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-                let crossed =
-                    results::content_id.eq_any(contents).and(results::version_id.eq_any(versions));
-                found = all().filter(crossed).load(connection)?;
-                let wanted: HashSet<_> = pairs.iter().collect();
-                found.retain(|result: &Verification| {
-                    wanted.contains(&(result.content_id, result.version_id))
-                });
+                // It searches one list for each row that the other finds, so they are kept short.
+                for some in pairs.chunks(250) {
+                    let (contents, versions): (Vec<_>, Vec<_>) = some.iter().copied().unzip();
+                    let crossed = results::content_id
+                        .eq_any(contents)
+                        .and(results::version_id.eq_any(versions));
+                    let rows: Vec<Verification> = all().filter(crossed).load(connection)?;
+                    let wanted: HashSet<_> = some.iter().collect();
+                    found.extend(
+                        rows.into_iter()
+                            .filter(|it| wanted.contains(&(it.content_id, it.version_id))),
+                    );
+                }
             }
         }
         Ok(found)
