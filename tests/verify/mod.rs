@@ -7,6 +7,7 @@ mod openapi;
 mod order;
 mod pacts;
 mod provider;
+mod readme;
 mod reports;
 mod scenarios;
 mod settings;

@@ -49,7 +49,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<(), Box<dyn Error>> {
         let location = &self.database.location;
-        if !location.contains("://") && !std::path::Path::new(location).is_file() {
+        if self.database.is_missing() {
             return Err(format!("there is no database {location}").into());
         }
         let (store, rules) =

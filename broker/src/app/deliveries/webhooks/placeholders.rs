@@ -91,7 +91,7 @@ pub fn fill(mut text: &str, value: impl Fn(Placeholder) -> String) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
     use serde_json::json;
     use url::Url;
 
@@ -104,11 +104,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_value_arrives_whole(value in "(?s).*") {
