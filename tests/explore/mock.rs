@@ -65,6 +65,29 @@ fn a_pact_is_matched_by_its_rules_and_chosen_by_its_state() {
 }
 
 #[test]
+fn the_more_literal_path_wins() {
+    let case = |path, status| json!({"description": path, "request": {"method": "GET", "path": path}, "response": {"status": status}});
+    let cases = [("/$state.kind/$state.id", 202), ("/orders/$state.id", 200), ("/orders/9", 404)];
+    let cases = cases.map(|(path, status)| case(path, status));
+    let set = json!({"consumer": "web", "provider": "shop", "interactions": cases});
+    let mut any_user = case("/users/1", 200);
+    any_user["request"]["matchingRules"] =
+        json!({"path": {"matchers": [{"match": "regex", "regex": "/users/[0-9]+"}]}});
+    let pact = json!({
+        "consumer": {"name": "web"},
+        "provider": {"name": "shop"},
+        "interactions": [any_user, case("/users/9", 410)],
+        "metadata": {"pactSpecification": {"version": "3.0.0"}},
+    });
+    let project = Project::new();
+    project.write("set.json", set).write("pact.json", pact);
+    let mock = Listening::start(&project, "mock set.json pact.json");
+    let status = |path| mock.ask(&format!("GET {path}")).send().unwrap().status().as_u16();
+    let paths = ["/orders/9", "/orders/8", "/users/9", "/users/8", "/carts/9"];
+    assert_eq!(paths.map(status), [404, 200, 410, 200, 202]);
+}
+
+#[test]
 fn only_local_pages_may_read_it() {
     let mock = sample();
     let allows = |origin| {

@@ -32,12 +32,14 @@ impl Mock {
                 let cause = format!("no response could be made up for {description:?}");
                 Fault::new("", cause + "; give it an `example`")
             })?;
+            let template = Template { request: request.clone(), known };
             self.stubs.push(Stub {
                 description,
                 states: states.to_vec(),
                 events: events.clone(),
                 method: request.method.clone(),
-                pattern: Box::new(Template { request: request.clone(), known }),
+                literalness: template.literalness(),
+                pattern: Box::new(template),
                 response,
             });
         }

@@ -6,7 +6,7 @@ mod pact;
 mod profiles;
 mod template;
 
-use std::time::Duration;
+use std::{cmp::Reverse, time::Duration};
 
 use contract_model::{
     Fault,
@@ -43,8 +43,16 @@ struct Stub {
     states: Vec<State>,
     events: Option<Events>,
     method: String,
+    literalness: Literalness,
     pattern: Box<dyn Pattern>,
     response: Response,
+}
+
+/// How much of its path a stub spells out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Literalness {
+    Bytes(usize),
+    Whole,
 }
 
 /// The requests that a stub answers.
@@ -120,7 +128,8 @@ impl Mock {
             let is_own =
                 |events: &Events| client(stub).is_some_and(|it| it.profile == events.profile);
             let is_own = stub.events.as_ref().is_some_and(is_own);
-            (!is_own, stub.response.status >= 400, !stub.states.is_empty(), *place)
+            let is_failure = stub.response.status >= 400;
+            (Reverse(stub.literalness), !is_own, is_failure, !stub.states.is_empty(), *place)
         };
         let ranked = index.candidates(request).into_iter().sorted_by_cached_key(rank);
         let Some(stub) = ranked.map(|place| &self.stubs[place]).find(|it| it.fits(request)) else {

@@ -18,7 +18,7 @@ use pact_models::{
 use percent_encoding::percent_decode_str;
 use regex_syntax::hir::HirKind;
 
-use super::{Mock, Pattern, Stub, index::leaves};
+use super::{Literalness, Mock, Pattern, Stub, index::leaves};
 use crate::{
     Mismatch,
     http::{Request, Response},
@@ -40,6 +40,7 @@ impl Mock {
                 states: states.map(|it| State { name: it.name, ..State::default() }).collect(),
                 events: None,
                 method: request.method.to_uppercase(),
+                literalness: literalness(&request),
                 pattern: Box::new(request),
                 response: answer(&response),
             });
@@ -67,8 +68,13 @@ fn rules(expected: &HttpRequest, category: &str) -> CoreMatchingContext {
     CoreMatchingContext::new(DiffConfig::NoUnexpectedKeys, &rules.unwrap_or_default())
 }
 
-/// The whole segments that a pattern spells out, whatever else it matches.
-fn fixed_segments(pattern: &str) -> Vec<String> {
+fn listed_rules(expected: &HttpRequest, category: &str) -> Vec<MatchingRule> {
+    let found = expected.matching_rules.rules_for_category(category).unwrap_or_default();
+    found.rules.into_values().flat_map(|list| list.rules).collect()
+}
+
+/// The texts that a pattern spells out, whatever else it matches.
+fn fixed_texts(pattern: &str) -> Vec<String> {
     let Ok(whole) = regex_syntax::parse(pattern) else { return Vec::new() };
     let parts =
         if let HirKind::Concat(parts) = whole.kind() { parts } else { &vec![whole.clone()] };
@@ -76,8 +82,22 @@ fn fixed_segments(pattern: &str) -> Vec<String> {
         HirKind::Literal(text) => str::from_utf8(&text.0).ok(),
         _ => None,
     });
-    let inner = texts.filter_map(|text| Some(text.split_once('/')?.1.rsplit_once('/')?.0));
+    texts.map(str::to_owned).collect()
+}
+
+/// The whole segments among them.
+fn fixed_segments(pattern: &str) -> Vec<String> {
+    let texts = fixed_texts(pattern);
+    let inner = texts.iter().filter_map(|text| Some(text.split_once('/')?.1.rsplit_once('/')?.0));
     inner.flat_map(|text| text.split('/')).map(str::to_owned).collect()
+}
+
+fn literalness(expected: &HttpRequest) -> Literalness {
+    match &listed_rules(expected, "path")[..] {
+        [] | [MatchingRule::Equality] => Literalness::Whole,
+        [MatchingRule::Regex(pattern)] => Literalness::Bytes(fixed_texts(pattern).concat().len()),
+        _ => Literalness::Bytes(0),
+    }
 }
 
 impl Pattern for HttpRequest {
@@ -92,10 +112,7 @@ impl Pattern for HttpRequest {
     }
 
     fn words(&self) -> Vec<String> {
-        let rules = |category| {
-            let found = self.matching_rules.rules_for_category(category).unwrap_or_default();
-            Vec::from_iter(found.rules.into_values().flat_map(|list| list.rules))
-        };
+        let rules = |category| listed_rules(self, category);
         let mut words = match &rules("path")[..] {
             [] => self.path.split('/').map(str::to_owned).collect(),
             [MatchingRule::Regex(pattern)] => fixed_segments(pattern),

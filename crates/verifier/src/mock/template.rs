@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use url::form_urlencoded;
 
-use super::{Pattern, index::leaves};
+use super::{Literalness, Pattern, index::leaves};
 use crate::{
     Mismatch,
     http::{Request, form_value},
@@ -33,6 +33,20 @@ impl Template {
                 it.replace(&format!("{{{name}}}"), &value.0)
             })
         })
+    }
+
+    pub(super) fn literalness(&self) -> Literalness {
+        let path = self.segments().join("/");
+        let lengths = self.fragments(&path).into_iter().map(|fragment| match fragment {
+            Fragment::Text(text) => Some(text.len()),
+            _ => None,
+        });
+        match lengths.collect_vec() {
+            lengths if lengths.contains(&None) => {
+                Literalness::Bytes(lengths.iter().flatten().sum())
+            }
+            _ => Literalness::Whole,
+        }
     }
 
     fn query(&self) -> Value {
