@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Project, manual};
+use crate::support::{Project, TestBroker, manual};
 
 #[test]
 fn the_manuals_examples_print_what_it_shows() {
@@ -44,6 +44,26 @@ fn a_faulty_schema_is_refused_with_its_file_and_place() {
     project.run("schema diff typo.json good.json").exits(2).says("typo.json: $.items.minimum");
     project.run("schema diff good.json far.json").exits(2).says("files and URLs are never read");
     project.run("schema diff good.json gone.json").exits(2).says("gone.json: cannot be read");
+}
+
+#[test]
+fn a_document_that_is_no_schema_is_refused() {
+    let (project, broker) = (Project::new(), TestBroker::start());
+    for (document, why) in [
+        (json!({"openapi": "3.1.0", "paths": {}}), "it is an OpenAPI document"),
+        (json!({"swagger": "2.0", "definitions": {}}), "it is an OpenAPI document"),
+        (json!({"quantity": 3}), "it has no keyword"),
+        (json!({"id": "p-1", "title": "Oat milk"}), "it has no keyword"),
+    ] {
+        let cause = format!("this is not a JSON Schema: {why}");
+        let run = project.write("a.json", &document).run("schema diff a.json a.json");
+        run.exits(2).says(&format!("a.json: {cause}"));
+        let refusal = broker.post("/api/schemas/diff", json!({"old": {}, "new": document})).is(400);
+        assert!(refusal.to_string().contains(&cause), "{refusal}");
+    }
+    for schema in [json!({"type": "object", "javaType": "A"}), json!({"description": "anything"})] {
+        project.write("a.json", schema).run("schema diff a.json a.json").exits(0);
+    }
 }
 
 #[test]

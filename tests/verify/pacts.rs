@@ -203,6 +203,25 @@ fn a_part_that_cannot_be_read_is_never_passed_over() {
 }
 
 #[test]
+fn a_misspelt_key_is_not_verified_but_another_unknown_one_is_allowed() {
+    let provider = Provider::agreeable();
+    let verify = |part: &str, key: &str| {
+        let mut interaction = expects_ok("GET /a");
+        interaction[part][key] = json!({"a": "1"});
+        with_pact("3.0.0", json!([interaction])).run(&provider.verify("pact.json"))
+    };
+    for (part, key, meant) in [
+        ("response", "bdy", "body"),
+        ("response", "Headers", "headers"),
+        ("request", "qeury", "query"),
+    ] {
+        let cause = format!("`{part}.{key}` is unknown; did you mean `{meant}`?");
+        verify(part, key).exits(1).says("not verified").says(&cause);
+    }
+    verify("response", "comment").exits(0);
+}
+
+#[test]
 fn no_contract_is_left_out_for_its_folder_or_the_case_of_its_provider() {
     let provider =
         Provider::start(|it| Answer::status(if it.line == "GET /a" { 200 } else { 404 }));

@@ -1,22 +1,16 @@
 //! Checks of fixtures against their schemas.
 
-use std::{collections::HashMap, ptr};
+use std::collections::HashMap;
 
 use contract_model::{
     Fault,
     fixture::{PinnedFixtures, Response},
 };
 
-use serde_json::Value;
+use crate::{Validator, slips};
 
-use crate::{
-    Validator,
-    bundle::keywords::{meant_by, subschemas},
-    path,
-    shape::members,
-};
-
-/// The schemas that do not compile or have a misspelt keyword, and the examples that do not satisfy their own schema.
+/// The schemas that do not compile or have a part that would check nothing, and the examples that
+/// do not satisfy their own schema.
 pub fn check_fixtures(fixtures: &PinnedFixtures) -> Vec<Fault> {
     let mut compiled = HashMap::new();
     let mut faults = Vec::new();
@@ -24,7 +18,7 @@ pub fn check_fixtures(fixtures: &PinnedFixtures) -> Vec<Fault> {
         let validator = (compiled.entry(schema.as_json()))
             .or_insert_with_key(|schema| Validator::new(schema, &fixtures.schemas));
         match validator {
-            Ok(_) => faults.extend(misspelt(&schema.as_json(), &place)),
+            Ok(_) => faults.extend(slips::in_schema(&schema.as_json(), &place)),
             Err(fault) if fault.file.is_none() && fault.place.starts_with('$') => {
                 faults.push(Fault::new(format!("{place}{}", &fault.place[1..]), &fault.cause));
             }
@@ -39,23 +33,6 @@ pub fn check_fixtures(fixtures: &PinnedFixtures) -> Vec<Fault> {
                 let cause = format!("does not satisfy its schema: {}", it.message);
                 Fault::new(format!("{place}.example{}", &it.path[1..]), cause)
             }));
-        }
-    }
-    faults
-}
-
-/// A validator passes over what it does not know, so `requird` would check nothing.
-pub(crate) fn misspelt(root: &Value, place: &str) -> Vec<Fault> {
-    let (mut faults, mut unvisited) = (Vec::new(), vec![root]);
-    while let Some(schema) = unvisited.pop() {
-        unvisited.extend(subschemas(schema));
-        for (key, value) in members(schema) {
-            if let Some(keyword) = meant_by(key)
-                && let Some(path) = path::find(root, |it| ptr::eq(it, value))
-            {
-                let cause = format!("unknown keyword; did you mean `{keyword}`?");
-                faults.push(Fault::new(format!("{place}{}", &path[1..]), cause));
-            }
         }
     }
     faults
@@ -79,9 +56,9 @@ interactions:
   - description: a broken schema
     request: {path: /}
     response: {status: 200, schema: {type: text}}
-  - description: a misspelt keyword, beside words that are only unknown
+  - description: a misspelt keyword, beside annotations
     request: {path: /}
-    response: {status: 200, schema: {id: a, note: b, example: c, items: {min_length: 1}}}
+    response: {status: 200, schema: {id: a, x-note: b, example: c, items: {min_length: 1}}}
 ";
         let pinned = FixtureSet::parse(text).unwrap().pin_from(&Default::default()).unwrap();
         let places = Vec::from_iter(check_fixtures(&pinned).into_iter().map(|fault| fault.place));

@@ -9,12 +9,14 @@ pub mod openapi;
 mod path;
 mod registry;
 mod shape;
+mod slips;
 pub mod usage;
 mod validator;
 
 pub use diff::{Diff, DiffOptions, Direction, Finding, Rule, Verdict, diff, diff_across};
 pub use fixtures::check_fixtures;
 pub use generate::{Generator, Style, infer};
+pub use slips::misspelt_in_interaction;
 pub use validator::{Validator, Violation};
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use contract_model::{Fault, registry::Validate, schema::Schemas};
 use serde_json::Value;
 
-use crate::{Validator, fixtures::misspelt, path};
+use crate::{Validator, path, slips};
 
 impl Validate for Validator {
     fn compile(schema: &Value, registry: &Schemas) -> Result<Self, Fault> {
@@ -11,7 +11,7 @@ impl Validate for Validator {
     }
 
     fn misspellings(schema: &Value) -> Vec<Fault> {
-        misspelt(schema, path::ROOT)
+        slips::in_schema(schema, path::ROOT)
     }
 
     fn complaints(&self, data: &Value) -> Vec<String> {

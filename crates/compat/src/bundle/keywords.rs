@@ -54,6 +54,30 @@ pub const ASSERTIONS: [&str; 21] = [
 /// Keywords that decide nothing, but help to make up a value.
 pub const HINTS: [&str; 2] = ["default", "examples"];
 
+pub const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+
+/// Keywords that speak of the schema itself.
+const CORE: [&str; 7] =
+    ["$anchor", "$comment", "$dynamicAnchor", "$id", "$recursiveAnchor", "$schema", "$vocabulary"];
+
+/// The annotations of every draft, and then those of OpenAPI.
+pub const ANNOTATIONS: [&str; 14] = [
+    "contentEncoding",
+    "contentMediaType",
+    "default",
+    "deprecated",
+    "description",
+    "examples",
+    "readOnly",
+    "title",
+    "writeOnly",
+    "discriminator",
+    "example",
+    "externalDocs",
+    "nullable",
+    "xml",
+];
+
 /// The schemas directly inside a schema.
 pub fn subschemas(schema: &Value) -> Vec<&Value> {
     let mut found = Vec::new();
@@ -68,17 +92,7 @@ pub fn subschemas(schema: &Value) -> Vec<&Value> {
     found
 }
 
-/// The keyword that an unknown key differs from by one slip, or in case and separators.
-pub fn meant_by(key: &str) -> Option<&'static str> {
-    let mut keywords = APPLICATORS.into_iter().chain(MAPS).chain(ASSERTIONS).chain(["$ref"]);
-    if keywords.clone().any(|keyword| keyword == key) || key.starts_with("x-") {
-        return None;
-    }
-    let typed = key.replace(['_', '-', ' '], "").to_lowercase();
-    keywords.find(|keyword| {
-        // Ordinary words are one slip away from the shortest: `id`, `note`.
-        let slips = usize::from(keyword.len() > 3);
-        typed.len().abs_diff(keyword.len()) <= slips
-            && strsim::osa_distance(&typed, &keyword.to_lowercase()) <= slips
-    })
+/// The keywords that only a schema has: all but the annotations.
+pub fn all() -> impl Iterator<Item = &'static str> + Clone {
+    APPLICATORS.into_iter().chain(MAPS).chain(ASSERTIONS).chain(REFERENCES).chain(CORE)
 }

@@ -14,7 +14,7 @@ use std::{
 
 use contract_model::{Fault, schema::Schemas};
 pub use dialect::Dialect;
-use keywords::{APPLICATORS, ASSERTIONS, HINTS, MAPS};
+use keywords::{APPLICATORS, ASSERTIONS, HINTS, MAPS, REFERENCES};
 use resolver::{Located, Resolver};
 use serde_json::{Map, Value, json};
 
@@ -24,7 +24,6 @@ use crate::shape::members;
 const MAX_DEFINITIONS: usize = 50_000;
 /// How many references away a schema may be. Compiling takes the square of a chain's length.
 const MAX_HOPS: usize = 500;
-const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
 pub fn bundle(schema: &Value, registry: &Schemas) -> Result<Value, Fault> {
     let dialect = Dialect::of(schema);

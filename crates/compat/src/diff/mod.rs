@@ -31,6 +31,7 @@ use crate::{
     Validator,
     bundle::bundle,
     shape::{Catalog, Shape},
+    slips::expect_schema,
     validator::refusal,
 };
 
@@ -93,6 +94,7 @@ struct Side {
 impl Side {
     fn new(age: &'static str, schema: &Value, registry: &Schemas) -> Result<Self, Fault> {
         let named = |fault: Fault| fault.in_file(age);
+        expect_schema(schema).map_err(named)?;
         let bundle = bundle(schema, registry).map_err(named)?;
         let validator =
             Validator::of_bundle(&bundle, true).map_err(|e| named(refusal(schema, &e)))?;

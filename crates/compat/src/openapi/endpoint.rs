@@ -10,7 +10,10 @@ use super::{
     media::MediaType,
     operation::{Operation, Parameter, Representation, Style},
 };
-use crate::shape::{Catalog, Shape, members};
+use crate::{
+    shape::{Catalog, Shape, members},
+    slips::drop_misspelt_formats,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Endpoint {
@@ -63,7 +66,10 @@ impl Document {
             let only = response.content.first().filter(|_| response.content.len() == 1);
             let json = response.content.iter().find(|it| it.media_type.is(MediaType::JSON));
             let schema = json.or(only.filter(is_json)).and_then(|it| it.schema.as_ref());
-            (status.clone(), schema.map(|schema| self.alone(schema, "writeOnly")))
+            let mut schema = schema.map(|schema| self.alone(schema, "writeOnly"));
+            // It may be saved in a fixture.
+            schema.iter_mut().for_each(drop_misspelt_formats);
+            (status.clone(), schema)
         });
         let field = |parameter: &Parameter| Field {
             name: parameter.name.clone(),

@@ -8,7 +8,10 @@ use super::{
     Rule,
     exchange::{Body, Exchange, Expectation, Matcher, Message, form_pairs, pairs, text},
 };
-use crate::shape::{items, members};
+use crate::{
+    misspelt_in_interaction,
+    shape::{items, members},
+};
 
 pub fn expectations<'c>(pact: &Pact) -> Vec<Expectation<'c>> {
     let is_v4 = pact.specification().is_some_and(|version| version.starts_with('4'));
@@ -19,11 +22,17 @@ pub fn expectations<'c>(pact: &Pact) -> Vec<Expectation<'c>> {
             && written["request"].is_object()
             && written["response"].is_object();
         let is_v4 = is_v4 || written["type"].is_string();
-        let doubt = "an OpenAPI document can speak only of plain HTTP interactions";
+        let doubt = match is_http {
+            true => misspelt_in_interaction(&written).map(|cause| Rule::Uncheckable.at("", cause)),
+            false => Some(
+                Rule::NeedsLiveRun
+                    .at("", "an OpenAPI document can speak only of plain HTTP interactions"),
+            ),
+        };
         Expectation {
             description: interaction.description().to_owned(),
             exchanges: Vec::from_iter(is_http.then(|| exchange(&mut written, is_v4))),
-            doubt: (!is_http).then(|| Rule::NeedsLiveRun.at("", doubt)),
+            doubt,
             calls: Vec::new(),
         }
     });

@@ -2,6 +2,7 @@
 
 use std::panic::RefUnwindSafe;
 
+use contract_compat::misspelt_in_interaction;
 use contract_model::{Fault, fixture::scalar_text, json::syntax_fault};
 use pact_models::{
     PactSpecification::{V3, V4},
@@ -89,6 +90,7 @@ fn passed_over(json: &Value) -> Option<String> {
         (is_map(&response["matchingRules"]), "response.matchingRules", "an object"),
         (status.is_none_or(is_status), "response.status", "a number of three digits"),
     ];
-    let (_, place, form) = demands.into_iter().find(|(is_met, ..)| !is_met)?;
-    Some(format!("`{place}` must be {form}"))
+    let unmet = demands.into_iter().find(|(is_met, ..)| !is_met);
+    (unmet.map(|(_, place, form)| format!("`{place}` must be {form}")))
+        .or_else(|| misspelt_in_interaction(json))
 }

@@ -35,6 +35,7 @@ pub(super) fn read<V: Validate>(
     let extension = content.as_object_mut().and_then(|keywords| keywords.remove(EXTENSION));
     let keywords = content.as_object().into_iter().flat_map(|keywords| keywords.keys());
     let mut faults = Vec::from_iter(keywords.filter_map(|keyword| misplaced(keyword)));
+    content.as_object_mut().into_iter().for_each(|it| it.retain(|key, _| misplaced(key).is_none()));
     faults.extend(V::misspellings(&content));
     let schema = Fields::read(extension.unwrap_or(json!({})), EXTENSION, |fields| {
         Some(Schema {
