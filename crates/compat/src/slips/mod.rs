@@ -12,12 +12,14 @@ use crate::{
 /// How many faults of one schema are listed. Finding each one's place takes a search.
 const MAX_FAULTS: usize = 20;
 /// The formats that the validator asserts.
-const FORMATS: [&str; 17] = [
+const FORMATS: [&str; 19] = [
     "date",
     "date-time",
     "duration",
     "email",
     "hostname",
+    "idn-email",
+    "idn-hostname",
     "ipv4",
     "ipv6",
     "uri",
